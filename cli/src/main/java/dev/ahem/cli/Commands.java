@@ -1,0 +1,95 @@
+package dev.ahem.cli;
+
+import java.io.PrintStream;
+import java.util.Locale;
+
+/** The subcommands. Only the one that runs has its classes loaded. */
+enum Commands {
+  DEMO("Train, evaluate and detect on a small synthetic corpus"),
+  DETECT("Find social signals in recordings"),
+  TRANSCRIBE("Print text with the social signals and their times"),
+  CUT("Remove or mute social signals in a recording"),
+  REPORT("Write a page that shows and plays what was found"),
+  TRAIN("Train or fine-tune a model"),
+  EVAL("Score a model on a labelled corpus"),
+  SCORE("Score any system's events against a reference"),
+  CORPUS("Describe a corpus and list its problems"),
+  MIX("Build a labelled corpus from banks of clips"),
+  FEATURES("Write a recording's MFCCs or log mel bands"),
+  CLUSTER("Run k-means on a corpus's frames"),
+  EXPORT("Write a model's network as ONNX"),
+  REPRODUCE("Produce a paper's tables from a corpus"),
+  BENCH("Time the standard workloads"),
+  DOCTOR("Check the GPU, its libraries and their results");
+
+  private final String summary;
+
+  Commands(String summary) {
+    this.summary = summary;
+  }
+
+  Command create() {
+    return switch (this) {
+      case DEMO -> unbuilt();
+
+      case DETECT -> unbuilt();
+
+      case TRANSCRIBE -> unbuilt();
+
+      case CUT -> unbuilt();
+
+      case REPORT -> unbuilt();
+
+      case TRAIN -> unbuilt();
+
+      case EVAL -> unbuilt();
+
+      case SCORE -> unbuilt();
+
+      case CORPUS -> unbuilt();
+
+      case MIX -> unbuilt();
+
+      case FEATURES -> unbuilt();
+
+      case CLUSTER -> unbuilt();
+
+      case EXPORT -> unbuilt();
+
+      case REPRODUCE -> unbuilt();
+
+      case BENCH -> unbuilt();
+
+      case DOCTOR -> unbuilt();
+    };
+  }
+
+  private Command unbuilt() {
+    throw new UsageException(word() + " is not built yet");
+  }
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  String summary() {
+    return summary;
+  }
+
+  static Commands named(String word) {
+    for (Commands command : values()) {
+      if (command.word().equals(word)) {
+        return command;
+      }
+    }
+    throw new UsageException("unknown command '" + word + "'");
+  }
+
+  static void printOverview(PrintStream out) {
+    out.printf("Usage: ahem COMMAND [OPTIONS]%n%n");
+    for (Commands command : values()) {
+      out.printf("  %-11s %s%n", command.word(), command.summary);
+    }
+    out.printf("%nahem COMMAND --help lists a command's options.%n");
+  }
+}

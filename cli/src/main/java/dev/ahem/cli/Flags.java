@@ -1,0 +1,21 @@
+package dev.ahem.cli;
+
+import org.apache.commons.cli.Option;
+
+/** Short ways to declare options. */
+final class Flags {
+  private Flags() {}
+
+  static Option flag(String name, String description) {
+    return Option.builder().longOpt(name).desc(description).get();
+  }
+
+  static Option valued(String name, String value, String description) {
+    return Option.builder().longOpt(name).hasArg().argName(value).desc(description).get();
+  }
+
+  /** {@code -o}, whose long name is {@code output}. */
+  static Option output(String value, String description) {
+    return Option.builder("o").longOpt("output").hasArg().argName(value).desc(description).get();
+  }
+}

@@ -1,0 +1,87 @@
+package dev.ahem.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ahem.AhemException;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.InvalidPathException;
+import java.util.Arrays;
+import java.util.Locale;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+
+/** The {@code ahem} command. Exit codes: 0 done, 1 bad input or failure, 2 bad usage. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT); // Numbers are printed for programs to read.
+    System.setProperty("java.awt.headless", "true");
+    var out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
+    var err = new FileOutputStream(FileDescriptor.err);
+    System.exit(
+        run(
+            args,
+            System.in,
+            new PrintStream(out, false, UTF_8),
+            new PrintStream(err, true, UTF_8)));
+  }
+
+  static int run(String[] args, InputStream in, PrintStream out, PrintStream err) {
+    if (args.length == 0 || args[0].matches("-h|--help|help")) {
+      PrintStream stream = args.length == 0 ? err : out;
+      Commands.printOverview(stream);
+      stream.flush();
+      return args.length == 0 ? 2 : 0;
+    }
+    String help = "ahem --help";
+    try {
+      Commands entry = Commands.named(args[0]);
+      help = "ahem " + args[0] + " --help";
+      int code = run(entry, Arrays.copyOfRange(args, 1, args.length), in, out, err);
+      if (out.checkError()) {
+        throw new AhemException("standard output could not be written");
+      }
+      return code;
+    } catch (ParseException | UsageException e) {
+      err.println("ahem: " + e.getMessage() + " (see " + help + ")");
+      return 2;
+    } catch (AhemException | InvalidPathException e) {
+      err.println("ahem: " + e.getMessage());
+      return 1;
+    } catch (OutOfMemoryError e) {
+      err.println("ahem: out of memory; lower --batch, or raise the heap: AHEM_JAVA_OPTS=-Xmx8g");
+      return 1;
+    } finally {
+      out.flush();
+    }
+  }
+
+  private static int run(
+      Commands entry, String[] args, InputStream in, PrintStream out, PrintStream err)
+      throws ParseException {
+    Command command = entry.create();
+    Options options = command.options().addOption("h", "help", false, "show this help");
+    CommandLine line =
+        DefaultParser.builder().setAllowPartialMatching(false).get().parse(options, args);
+    if (!line.hasOption("help")) {
+      return command.run(new Invocation(line, in, out, err));
+    }
+    out.printf("Usage: ahem %s %s%n%n%s.%n%n", entry.word(), command.arguments(), entry.summary());
+    for (Option option : options.getOptions()) {
+      String names =
+          (option.getOpt() == null ? "" : "-" + option.getOpt() + ", ")
+              + ("--" + option.getLongOpt())
+              + (option.hasArg() ? " " + option.getArgName() : "");
+      out.printf("  %-24s %s%n", names, option.getDescription());
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.ahem.internal.device;
+
+import dev.ahem.AhemException;
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.BackendOptions;
+import dev.ahem.internal.compute.GpuProvider;
+import dev.ahem.internal.cpu.CpuBackend;
+import java.util.ServiceLoader;
+import java.util.function.Consumer;
+
+/** Chooses and opens a back end. */
+public final class Backends {
+  /** About what one core computes in the second or two that a GPU takes to start. */
+  private static final double FLOPS_PER_THREAD_TO_REPAY_GPU = 1e11;
+
+  private Backends() {}
+
+  /**
+   * Opens the device that the options name.
+   *
+   * @param flops the job's rough number of floating-point operations; infinity if it has no end
+   * @param notes is told which device {@code auto} took, and why
+   */
+  public static Backend open(BackendOptions options, double flops, Consumer<String> notes) {
+    if (options.device().equals("cpu")) {
+      return new CpuBackend(options.threads());
+    }
+    if (!options.device().equals("auto")) {
+      return openGpu(options);
+    }
+    if (flops < FLOPS_PER_THREAD_TO_REPAY_GPU * options.threads()) {
+      notes.accept("Using the CPU: the job is too small to repay starting a GPU.");
+      return new CpuBackend(options.threads());
+    }
+    try {
+      Backend gpu = openGpu(options);
+      notes.accept("Using the GPU, as the job is large: " + gpu.description() + ".");
+      return gpu;
+    } catch (AhemException e) {
+      notes.accept("Using the CPU: " + e.getMessage() + ".");
+      return new CpuBackend(options.threads());
+    }
+  }
+
+  private static Backend openGpu(BackendOptions options) {
+    return ServiceLoader.load(GpuProvider.class, Backends.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(() -> new AhemException("CUDA needs ahem-kernels on the class path"))
+        .open(options);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.ahem.internal.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ahem.AhemException;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+
+/** Writes a file whole or not at all: a kill or a full disk leaves the previous one in place. */
+public final class AtomicFiles {
+  private AtomicFiles() {}
+
+  /** Produces a file's content in the given stream or file. */
+  public interface Content<T> {
+    void writeTo(T destination) throws IOException;
+  }
+
+  public static void writeString(Path file, String text) {
+    write(file, out -> out.write(text.getBytes(UTF_8)));
+  }
+
+  public static void write(Path file, Content<OutputStream> content) {
+    create(
+        file,
+        partial -> {
+          try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
+            content.writeTo(out);
+          }
+        });
+  }
+
+  /** For writers that open the file themselves. Missing parent folders are made. */
+  public static void create(Path file, Content<Path> content) {
+    try {
+      if (Files.exists(file) && !Files.isRegularFile(file)) {
+        content.writeTo(file); // A rename would replace a pipe or /dev/null.
+        return;
+      }
+      Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+      Files.createDirectories(Objects.requireNonNull(target.getParent()));
+      Path partial =
+          target.resolveSibling(".ahem-" + Long.toHexString(System.nanoTime()) + ".partial");
+      Files.createFile(partial);
+      try {
+        content.writeTo(partial);
+        try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
+          channel.force(true);
+        }
+        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(partial);
+      }
+    } catch (IOException e) {
+      throw FileErrors.of(file, e);
+    }
+  }
+
+  /** Refuses an output that is one of the inputs under any name. */
+  public static void requireNotAnInput(Path output, Iterable<Path> inputs) {
+    if (!Files.exists(output)) {
+      return;
+    }
+    try {
+      for (Path input : inputs) {
+        if (Files.exists(input) && Files.isSameFile(input, output)) {
+          throw new AhemException(output + ": is an input, and inputs are never overwritten");
+        }
+      }
+    } catch (IOException e) {
+      throw FileErrors.of(output, e);
+    }
+  }
+}
