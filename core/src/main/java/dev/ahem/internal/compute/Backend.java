@@ -92,6 +92,17 @@ public interface Backend extends AutoCloseable {
   /** Replaces each row of x [rows, classes] with its log-softmax. */
   void logSoftmax(Tensor x, int rows, int classes);
 
+  /** Replaces each row of x [rows, classes] with its softmax. */
+  default void softmax(Tensor x, int rows, int classes) {
+    logSoftmax(x, rows, classes);
+    float[] values = new float[rows * classes];
+    x.read(0, values, 0, values.length);
+    for (int i = 0; i < values.length; i++) {
+      values[i] = (float) Math.exp(values[i]);
+    }
+    x.write(values);
+  }
+
   /**
    * Softmax cross-entropy of every frame.
    *

@@ -1,0 +1,113 @@
+package dev.ahem.internal.features;
+
+import dev.ahem.AhemException;
+import dev.ahem.internal.compute.FilterbankPlan;
+import dev.ahem.internal.io.Settings;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * How samples become a network's input rows; the steps are applied in the order of the components.
+ * Row j stands for the seconds from j to j + 1 times {@link #step}.
+ *
+ * @param deltas 1 appends deltas, and 2 also theirs
+ * @param meanBefore with {@code meanAfter}, the 10 ms frames around a frame whose mean it loses;
+ *     both 0 to keep it
+ * @param deviationFloor if positive, a frame is also divided by the root of that window's variance
+ *     plus the square of this
+ * @param stack the frames that make one row
+ * @param skip the frames from one row to the next
+ * @param context further frames on each side of a row; the edge frames repeat
+ * @param clusters if positive, the nearest of this many centroids is appended
+ * @param oneHot whether as a column for each centroid, or as its index
+ */
+public record FeatureSettings(
+    FilterbankPlan plan,
+    int deltas,
+    int meanBefore,
+    int meanAfter,
+    double deviationFloor,
+    int stack,
+    int skip,
+    int context,
+    int clusters,
+    boolean oneHot) {
+
+  public FeatureSettings {
+    if (skip > stack) {
+      throw new AhemException("skip must not exceed stack, or frames would go unheard");
+    }
+    if (deviationFloor > 0 && meanBefore + meanAfter == 0) {
+      throw new AhemException("deviation-floor needs a window: set mean-before or mean-after");
+    }
+  }
+
+  /** The filterbank's own rows. */
+  public static FeatureSettings plain(FilterbankPlan plan) {
+    return new FeatureSettings(plan, 0, 0, 0, 0, 1, 1, 0, 0, false);
+  }
+
+  public static FeatureSettings fromMap(Map<String, String> values) {
+    Settings settings = new Settings(values);
+    return new FeatureSettings(
+        new FilterbankPlan(
+            settings.integer("bands", 1, 128),
+            settings.integer("cepstra", 0, 128),
+            settings.flag("energy")),
+        settings.integer("deltas", 0, 2),
+        settings.integer("mean-before", 0, 30_000),
+        settings.integer("mean-after", 0, 30_000),
+        settings.number("deviation-floor", 0, 1_000),
+        settings.integer("stack", 1, 16),
+        settings.integer("skip", 1, 16),
+        settings.integer("context", 0, 25),
+        settings.integer("clusters", 0, 1_024),
+        settings.flag("one-hot"));
+  }
+
+  public Map<String, String> toMap() {
+    Map<String, String> values = new TreeMap<>();
+    values.put("bands", Integer.toString(plan.bands()));
+    values.put("cepstra", Integer.toString(plan.cepstra()));
+    values.put("energy", Boolean.toString(plan.energy()));
+    values.put("deltas", Integer.toString(deltas));
+    values.put("mean-before", Integer.toString(meanBefore));
+    values.put("mean-after", Integer.toString(meanAfter));
+    values.put("deviation-floor", Double.toString(deviationFloor));
+    values.put("stack", Integer.toString(stack));
+    values.put("skip", Integer.toString(skip));
+    values.put("context", Integer.toString(context));
+    values.put("clusters", Integer.toString(clusters));
+    values.put("one-hot", Boolean.toString(oneHot));
+    return values;
+  }
+
+  public FeatureSettings withoutClusters() {
+    return new FeatureSettings(
+        plan, deltas, meanBefore, meanAfter, deviationFloor, stack, skip, context, 0, false);
+  }
+
+  /** The width of a row before the cluster feature, and so of a centroid. */
+  public int stackedWidth() {
+    return plan.width() * (1 + deltas) * (stack + 2 * context);
+  }
+
+  public int width() {
+    return stackedWidth() + (oneHot ? clusters : Math.min(1, clusters));
+  }
+
+  /** The seconds from one row to the next. */
+  public double step() {
+    return (double) skip * FilterbankPlan.HOP / FilterbankPlan.RATE;
+  }
+
+  /** The rows that so many filterbank frames give. */
+  public int rows(int frames) {
+    return frames < stack ? 0 : 1 + (frames - stack) / skip;
+  }
+
+  /** The 10 ms frames that a stream must hear past a row's own before it can give that row. */
+  public int lookAhead() {
+    return Deltas.REACH * deltas + meanAfter + context;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.ahem.internal.features;
+
+import dev.ahem.AhemException;
+import java.util.Arrays;
+
+/**
+ * Feature settings with what was fitted for them on the training data. Immutable by convention.
+ *
+ * @param centroids [clusters, stackedWidth]
+ * @param mean [width], subtracted last
+ * @param deviation [width], divided by after that
+ */
+public record FrontEnd(
+    FeatureSettings settings, float[] centroids, float[] mean, float[] deviation) {
+
+  public FrontEnd {
+    if (centroids.length != settings.clusters() * settings.stackedWidth()
+        || mean.length != settings.width()
+        || deviation.length != settings.width()) {
+      throw new AhemException("the centroids or the normalisation do not fit the feature settings");
+    }
+    for (float value : deviation) {
+      if (!(value > 0)) {
+        throw new AhemException("a feature's deviation is not positive");
+      }
+    }
+  }
+
+  /** A front end without clusters that does not standardise. */
+  public static FrontEnd unscaled(FeatureSettings settings) {
+    return unscaled(settings, new float[0]);
+  }
+
+  public static FrontEnd unscaled(FeatureSettings settings, float[] centroids) {
+    float[] ones = new float[settings.width()];
+    Arrays.fill(ones, 1);
+    return new FrontEnd(settings, centroids, new float[settings.width()], ones);
+  }
+
+  public FeatureStream stream() {
+    return new FeatureStream(this);
+  }
+
+  /** The rows of a whole clip, from its filterbank frames. */
+  public float[] apply(float[] frames) {
+    int count = frames.length / settings.plan().width();
+    Rows rows = new Rows(settings.width(), settings.rows(count));
+    FeatureStream stream = stream();
+    stream.push(frames, 0, count, rows);
+    stream.finish(rows);
+    return rows.toArray();
+  }
+}

@@ -1,0 +1,176 @@
+package dev.ahem.internal.network;
+
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.CtcTargets;
+import dev.ahem.internal.compute.IntTensor;
+import dev.ahem.internal.compute.OptimiserStep;
+import dev.ahem.internal.compute.Ragged;
+import dev.ahem.internal.compute.Scratch;
+import dev.ahem.internal.compute.Tensor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The training step, on tensors that are already on the device; nothing here waits for it.
+ *
+ * <p>A step is {@link #forward}, one loss, which adds to the gradient, and {@link #update}. The
+ * first two may be repeated for the parts of a batch. Only a cascade's last stage learns.
+ */
+public final class Learner implements AutoCloseable {
+  private final Backend backend;
+  private final Network network;
+  private final float dropout;
+  private final int firstLayer;
+  private final int firstWeight;
+  private final List<DeviceLayer> layers;
+  private final Tensor weights;
+
+  /** The gradient and the two moments. */
+  private final Tensor optimiser;
+
+  private final List<Scratch> scratches = new ArrayList<>();
+  private final Scratch[] outputs;
+  private final Scratch[] dropped;
+  private final Scratch[] deltas;
+  private final Scratch timingLogits;
+  private final Tensor[] inputs;
+  private Ragged batch = Ragged.of();
+  private int seed;
+
+  /** {@code dropout} applies after each hidden layer, but as in PyTorch not after a last LSTM. */
+  public Learner(Network network, float dropout) {
+    this.network = network;
+    this.dropout = dropout;
+    backend = network.backend;
+    firstLayer = network.topology().lastStageStart();
+    layers = network.layers.subList(firstLayer, network.layers.size());
+    firstWeight = layers.get(0).shape.offset();
+    weights = network.weights().slice(firstWeight, network.topology().weightCount() - firstWeight);
+    inputs = new Tensor[layers.size()];
+    outputs = scratches(layers.size());
+    dropped = scratches(layers.size());
+    deltas = scratches(2);
+    timingLogits = scratches(1)[0];
+    optimiser = backend.allocate(3 * weights.size());
+  }
+
+  private Scratch[] scratches(int count) {
+    Scratch[] made = new Scratch[count];
+    for (int i = 0; i < count; i++) {
+      made[i] = new Scratch(backend);
+      scratches.add(made[i]);
+    }
+    return made;
+  }
+
+  /** The gradient so far, laid out as the weights of the last stage. */
+  public Tensor gradient() {
+    return optimiser.slice(0, weights.size());
+  }
+
+  public Tensor moments() {
+    return optimiser.slice(weights.size(), 2 * weights.size());
+  }
+
+  /** Runs the rows x [N, inputs], which must stay as they are until the loss has been taken. */
+  public void forward(Tensor x, Ragged batch, int dropoutSeed) {
+    this.batch = batch;
+    seed = dropoutSeed;
+    Tensor input = network.inferFirst(firstLayer, x, batch, null);
+    for (int i = 0; i < layers.size(); i++) {
+      inputs[i] = input;
+      input = output(i);
+      layers.get(i).forward(inputs[i], batch, input);
+      if (dropsAfter(i)) {
+        input = drop(i, input, dropped[i].atLeast(batch.rows(), width(i)));
+      }
+    }
+  }
+
+  /** Adds the gradient of {@link Backend#crossEntropy}, whose arguments these are. */
+  public void crossEntropy(IntTensor labels, float smoothing, float scale, Tensor losses) {
+    int last = layers.size() - 1;
+    backend.crossEntropy(
+        output(last), batch, width(last), labels, smoothing, scale, losses, delta(last));
+    backward();
+  }
+
+  /** Adds the gradient of {@link Backend#ctc}, whose arguments these are. */
+  public void ctc(CtcTargets targets, Tensor losses) {
+    int last = layers.size() - 1;
+    backend.ctc(output(last), batch, targets, losses, delta(last));
+    backward();
+  }
+
+  /** Adds the cross-entropy gradient of the timing output, for that layer's own weights only. */
+  public void timing(IntTensor labels, float scale, Tensor losses) {
+    DeviceLayer layer = Objects.requireNonNull(network.timingLayer());
+    int classes = layer.shape.size();
+    Tensor hidden = inputs[layers.size() - 1];
+    Tensor logits = timingLogits.atLeast(batch.rows(), classes);
+    Tensor delta = deltas[0].atLeast(batch.rows(), classes);
+    layer.forward(hidden, batch, logits);
+    backend.crossEntropy(logits, batch, classes, labels, 0, scale, losses, delta);
+    layer.backward(hidden, batch, logits, delta, null, gradientOf(layer));
+  }
+
+  /** Applies the gradient and zeroes it; see {@link Backend#step}. */
+  public void update(OptimiserStep step, Tensor norm) {
+    backend.step(step, weights, gradient(), moments(), norm);
+    network.reloadFrom(firstLayer);
+  }
+
+  private void backward() {
+    for (int i = layers.size() - 1; i >= 0; i--) {
+      Tensor dy = delta(i);
+      if (dropsAfter(i)) {
+        drop(i, dy, dy);
+      }
+      DeviceLayer layer = layers.get(i);
+      Tensor dx = i == 0 ? null : delta(i - 1);
+      layer.backward(inputs[i], batch, output(i), dy, dx, gradientOf(layer));
+    }
+  }
+
+  private boolean dropsAfter(int i) {
+    int lastHidden = layers.size() - 2;
+    return dropout > 0 && (i < lastHidden || (i == lastHidden && !layers.get(i).shape.recurrent()));
+  }
+
+  private Tensor drop(int i, Tensor x, Tensor y) {
+    backend.dropout(x, batch.rows() * width(i), dropout, seed + i * 0x632BE5AB, y);
+    return y;
+  }
+
+  private int width(int i) {
+    return layers.get(i).shape.outputs();
+  }
+
+  private Tensor output(int i) {
+    return outputs[i].atLeast(batch.rows(), width(i));
+  }
+
+  private Tensor delta(int i) {
+    return deltas[i % 2].atLeast(batch.rows(), width(i));
+  }
+
+  private Tensor gradientOf(DeviceLayer layer) {
+    return optimiser.slice(layer.shape.offset() - firstWeight, layer.shape.weightCount());
+  }
+
+  /** Gives back the memory that grew with the batches, and forgets the gradient so far. */
+  public void releaseWorkspaces() {
+    scratches.forEach(Scratch::close);
+    Arrays.fill(inputs, null);
+    gradient().fill(0);
+  }
+
+  /** Leaves the network open. */
+  @Override
+  public void close() {
+    scratches.forEach(Scratch::close);
+    optimiser.close();
+  }
+}
