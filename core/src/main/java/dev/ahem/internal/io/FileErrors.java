@@ -14,7 +14,11 @@ public final class FileErrors {
   private FileErrors() {}
 
   public static AhemException of(Path file, IOException e) {
-    return new AhemException(file + ": " + cause(e), e);
+    return of(file.toString(), e);
+  }
+
+  public static AhemException of(String name, IOException e) {
+    return new AhemException(name + ": " + cause(e), e);
   }
 
   private static String cause(IOException e) {

@@ -1,0 +1,229 @@
+package dev.ahem.internal.audio;
+
+import static dev.ahem.internal.compute.FilterbankPlan.RATE;
+
+import dev.ahem.AhemException;
+import dev.ahem.internal.io.FileErrors;
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds, opens and reads recordings. A file's content decides its format, not its name. */
+public final class AudioFiles {
+  /** In place of a channel's index: the mean of all channels. */
+  public static final int MIX = -1;
+
+  static final int BLOCK = 1 << 14;
+
+  /** How far into a stream a WAV file may name its encoding. */
+  private static final int HEADER_BYTES = 1 << 20;
+
+  /** A header can claim any length, so no more than this is set aside before reading. */
+  private static final int MAX_RESERVED_SAMPLES = 1 << 24;
+
+  private static final Set<String> EXTENSIONS =
+      Set.of(
+          ("3gp aac ac3 aif aifc aiff amr ape au avi bwf caf flac flv m4a m4b m4v mka mkv mov mp2 "
+                  + "mp3 mp4 mpeg mpg mts mxf oga ogg ogv opus rf64 snd sph w64 wav wave webm wma "
+                  + "wmv wv")
+              .split(" "));
+
+  private AudioFiles() {}
+
+  public static AudioSource open(Path file) {
+    String name = file.toString();
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      if (attributes.isDirectory()) {
+        throw new AhemException(name + ": is a folder, not a recording");
+      }
+      if (!attributes.isRegularFile()) {
+        return open(name, new FileInputStream(file.toFile()));
+      }
+      if (attributes.size() == 0) {
+        throw new AhemException(name + ": is empty");
+      }
+      FileChannel channel = FileChannel.open(file);
+      try {
+        InputStream in = Channels.newInputStream(channel);
+        WavHeader header = WavHeader.read(name, in);
+        return header != null
+            ? new PcmSource(name, in, header, channel.size() - channel.position())
+            : openWithFfmpeg(name, in, channel.position(0));
+      } catch (IOException | AhemException e) {
+        channel.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw FileErrors.of(file, e);
+    }
+  }
+
+  /** Opens a stream that cannot seek, such as standard input. Closing the source closes it. */
+  public static AudioSource open(String name, InputStream stream) {
+    var in = new BufferedInputStream(stream);
+    try {
+      in.mark(HEADER_BYTES);
+      WavHeader header = WavHeader.read(name, in);
+      if (header != null) {
+        return new PcmSource(name, in, header, -1);
+      }
+      in.reset();
+      return openWithFfmpeg(name, in, null);
+    } catch (IOException e) {
+      throw FileErrors.of(name, e);
+    }
+  }
+
+  /** Opens a stream of 16-bit little-endian samples that has no header. */
+  public static AudioSource openRaw(String name, InputStream stream, int rate, int channels) {
+    AudioLimits.requireFormat(name, rate, channels);
+    var header = new WavHeader(ByteOrder.LITTLE_ENDIAN, false, rate, channels, 2, 16, -1);
+    return new PcmSource(name, stream, header, -1);
+  }
+
+  private static AudioSource openWithFfmpeg(
+      String name, InputStream in, @Nullable FileChannel file) {
+    try {
+      return FfmpegSource.open(name, in, file);
+    } catch (LinkageError e) {
+      throw withoutFfmpeg(name, e);
+    }
+  }
+
+  static AhemException withoutFfmpeg(String name, LinkageError e) {
+    return new AhemException(
+        name + ": is not plain WAV, and FFmpeg (org.bytedeco:ffmpeg) did not load: " + e, e);
+  }
+
+  /** The whole file as 16 kHz mono. {@code notes} is told if it is damaged or ends early. */
+  public static float[] read(Path file, Consumer<String> notes) {
+    return read(file, MIX, 0, Double.POSITIVE_INFINITY, notes);
+  }
+
+  /**
+   * One channel, or the {@link #MIX}, from {@code start} to {@code end} seconds at 16 kHz: the same
+   * samples as that slice of the whole. A compressed file is decoded from its beginning, so for
+   * many ranges read it once.
+   */
+  public static float[] read(
+      Path file, int channel, double start, double end, Consumer<String> notes) {
+    try (AudioSource source = open(file)) {
+      long first = Math.round(start * RATE);
+      long last = Math.round(end * RATE);
+      double expected = Math.rint((Math.min(end, source.seconds()) - start) * RATE);
+      var samples = new SampleBuffer((int) Math.max(0, Math.min(expected, MAX_RESERVED_SAMPLES)));
+      // A whole second keeps the resampler's phase, and an earlier one fills its history.
+      long lead = Math.max(0, (long) Math.min(start, source.seconds()) - 1);
+      long skipped = source.skip(lead * source.rate());
+      long[] position = {skipped / source.rate() * RATE};
+      SampleSink range =
+          (block, from, count) -> {
+            long begin = Math.max(first, position[0]);
+            long stop = Math.min(last, position[0] + count);
+            if (stop > begin) {
+              samples.accept(block, from + (int) (begin - position[0]), (int) (stop - begin));
+            }
+            position[0] += count;
+          };
+      var reader = new MonoReader(source, channel, range);
+      while (position[0] < last && reader.advance()) {}
+      String warning = source.warning();
+      if (warning != null) {
+        notes.accept(warning);
+      }
+      return samples.toArray();
+    }
+  }
+
+  /** Gives {@code sink} the rest of one channel, or the {@link #MIX}, at 16 kHz, in blocks. */
+  public static void stream(AudioSource source, int channel, SampleSink sink) {
+    var reader = new MonoReader(source, channel, sink);
+    while (reader.advance()) {}
+  }
+
+  /** The length from the header; a file whose header does not say is decoded. */
+  public static double seconds(Path file) {
+    try (AudioSource source = open(file)) {
+      if (!Double.isNaN(source.seconds())) {
+        return source.seconds();
+      }
+      float[] block = new float[BLOCK];
+      long frames = 0;
+      for (int count = source.read(block); count >= 0; count = source.read(block)) {
+        frames += count;
+      }
+      return (double) frames / source.rate();
+    }
+  }
+
+  /** Whether the name ends as that of a recording does. */
+  public static boolean isAudio(Path file) {
+    return EXTENSIONS.contains(extension(file));
+  }
+
+  /** What follows the name's last dot, in lower case. */
+  public static String extension(Path file) {
+    String name = String.valueOf(file.getFileName());
+    int dot = name.lastIndexOf('.');
+    return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
+  }
+
+  /** The recordings in a folder and below it, sorted. Hidden files and folders are left out. */
+  public static List<Path> list(Path folder) {
+    List<Path> files = new ArrayList<>();
+    var visitor =
+        new SimpleFileVisitor<Path>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes unused) {
+            return hidden(directory) && !directory.equals(folder)
+                ? FileVisitResult.SKIP_SUBTREE
+                : FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (isAudio(file) && !hidden(file) && !attributes.isOther()) {
+              files.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) {
+            if (e instanceof FileSystemLoopException || (hidden(file) && !file.equals(folder))) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw FileErrors.of(file, e);
+          }
+        };
+    try {
+      Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, visitor);
+    } catch (IOException e) {
+      throw FileErrors.of(folder, e);
+    }
+    files.sort(null);
+    return files;
+  }
+
+  private static boolean hidden(Path file) {
+    return String.valueOf(file.getFileName()).startsWith(".");
+  }
+}

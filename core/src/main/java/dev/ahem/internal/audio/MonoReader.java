@@ -1,0 +1,70 @@
+package dev.ahem.internal.audio;
+
+import dev.ahem.AhemException;
+import dev.ahem.internal.compute.FilterbankPlan;
+import java.util.List;
+
+/** Reads a recording block by block into one or more mono tracks at 16 kHz. */
+public final class MonoReader {
+  private final AudioSource source;
+  private final int[] channels;
+  private final Resampler[] resamplers;
+  private final float[] block = new float[AudioFiles.BLOCK];
+  private final float[] mono;
+
+  /** Reads one channel, counted from 0, or the {@link AudioFiles#MIX}. */
+  public MonoReader(AudioSource source, int channel, SampleSink sink) {
+    this(source, new int[] {channel}, List.of(sink));
+  }
+
+  /** Gives each of the channels to the sink at the same index. */
+  public MonoReader(AudioSource source, int[] channels, List<? extends SampleSink> sinks) {
+    this.source = source;
+    this.channels = channels;
+    mono = source.channels() == 1 ? block : new float[block.length / source.channels()];
+    resamplers = new Resampler[channels.length];
+    for (int i = 0; i < channels.length; i++) {
+      if (channels[i] < AudioFiles.MIX || channels[i] >= source.channels()) {
+        throw new AhemException(
+            "%s: has no channel %d, only %d"
+                .formatted(source.name(), channels[i] + 1, source.channels()));
+      }
+      resamplers[i] = new Resampler(source.rate(), FilterbankPlan.RATE, sinks.get(i));
+    }
+  }
+
+  /** Passes on one more block. After the last samples it returns false, once. */
+  public boolean advance() {
+    int frames = source.read(block);
+    for (int i = 0; i < channels.length; i++) {
+      if (frames < 0) {
+        resamplers[i].finish();
+      } else {
+        if (source.channels() > 1) {
+          extract(channels[i], frames);
+        }
+        resamplers[i].accept(mono, 0, frames);
+      }
+    }
+    return frames >= 0;
+  }
+
+  private void extract(int channel, int frames) {
+    int stride = source.channels();
+    int first = Math.max(channel, 0);
+    for (int i = 0; i < frames; i++) {
+      mono[i] = block[i * stride + first];
+    }
+    if (channel == AudioFiles.MIX) {
+      for (int c = 1; c < stride; c++) {
+        for (int i = 0; i < frames; i++) {
+          mono[i] += block[i * stride + c];
+        }
+      }
+      float scale = 1f / stride;
+      for (int i = 0; i < frames; i++) {
+        mono[i] *= scale;
+      }
+    }
+  }
+}
