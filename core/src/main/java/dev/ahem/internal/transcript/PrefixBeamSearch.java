@@ -1,0 +1,124 @@
+package dev.ahem.internal.transcript;
+
+import static dev.ahem.internal.compute.CtcTargets.BLANK;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the likeliest label sequences, each with the summed probability of all its alignments.
+ *
+ * <p>Probabilities are rescaled at every frame, so no logarithms are needed, and a frame's cost
+ * does not grow with the length of the recording.
+ */
+final class PrefixBeamSearch implements CtcSearch {
+  private static final Comparator<Prefix> BY_PROBABILITY =
+      Comparator.comparingDouble(Prefix::probability);
+
+  /** A label sequence, from its end. Sequences are told apart by a 64-bit hash. */
+  private static final class Labels {
+    final @Nullable Labels before;
+    final Spike last;
+    final long hash;
+
+    Labels(@Nullable Labels before, Spike last) {
+      this.before = before;
+      this.last = last;
+      hash = before == null ? 0 : before.hashWith(last.label());
+    }
+
+    long hashWith(int label) {
+      long mixed = (hash + label) * 0x9E3779B97F4A7C15L;
+      return mixed ^ (mixed >>> 29);
+    }
+  }
+
+  /** The probabilities of the alignments that end in a blank, and in the last label. */
+  private record Prefix(Labels labels, double inBlank, double inLabel) {
+    double probability() {
+      return inBlank + inLabel;
+    }
+
+    /** A label can follow itself only across a blank. */
+    double readyFor(int label) {
+      return label == labels.last.label() ? inBlank : probability();
+    }
+  }
+
+  private final int width;
+  private final double[] posteriors;
+  private List<Prefix> beam = List.of(new Prefix(new Labels(null, new Spike(BLANK, 0, 1)), 1, 0));
+  private int frame;
+
+  PrefixBeamSearch(int classes, int width) {
+    this.width = width;
+    posteriors = new double[classes];
+  }
+
+  @Override
+  public void push(float[] logPosteriors, int offset) {
+    for (int c = 0; c < posteriors.length; c++) {
+      posteriors[c] = Math.exp(logPosteriors[offset + c]);
+    }
+    double scale = 1 / beam.get(0).probability();
+    Map<Long, Prefix> known = new HashMap<>();
+    beam.forEach(prefix -> known.put(prefix.labels.hash, prefix));
+    PriorityQueue<Prefix> next = new PriorityQueue<>(BY_PROBABILITY);
+    beam.forEach(prefix -> next.add(continued(prefix, known, scale)));
+    for (int label = 1; label < posteriors.length; label++) {
+      double weight = scale * posteriors[label];
+      for (Prefix prefix : beam) {
+        double floor = next.size() < width ? 0 : next.element().probability();
+        if (prefix.probability() * weight <= floor) {
+          break; // The beam is in falling order.
+        }
+        double probability = prefix.readyFor(label) * weight;
+        if (probability > floor && !known.containsKey(prefix.labels.hashWith(label))) {
+          next.add(new Prefix(extended(prefix, label), 0, probability));
+          if (next.size() > width) {
+            next.remove();
+          }
+        }
+      }
+    }
+    beam = next.stream().sorted(BY_PROBABILITY.reversed()).toList();
+    frame++;
+  }
+
+  /** The same labels a frame later: by a blank, a repeat, or growth of the shorter prefix. */
+  private Prefix continued(Prefix prefix, Map<Long, Prefix> known, double scale) {
+    Labels labels = prefix.labels;
+    int label = labels.last.label();
+    double inBlank = prefix.probability() * posteriors[BLANK];
+    double inLabel = prefix.inLabel * posteriors[label];
+    Prefix shorter = labels.before == null ? null : known.get(labels.before.hash);
+    if (shorter != null) {
+      double grown = shorter.readyFor(label) * posteriors[label];
+      if (grown > inBlank + inLabel) {
+        labels = extended(shorter, label); // Most alignments emit it now, so its time moves.
+      }
+      inLabel += grown;
+    }
+    return new Prefix(labels, inBlank * scale, inLabel * scale);
+  }
+
+  private Labels extended(Prefix prefix, int label) {
+    return new Labels(prefix.labels, new Spike(label, frame, posteriors[label]));
+  }
+
+  @Override
+  public List<Spike> best() {
+    List<Spike> spikes = new ArrayList<>();
+    for (Labels at = beam.get(0).labels; at.before != null; at = at.before) {
+      spikes.add(at.last);
+    }
+    Collections.reverse(spikes);
+    return spikes;
+  }
+}
