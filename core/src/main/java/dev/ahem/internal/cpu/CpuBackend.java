@@ -1,133 +1,207 @@
 package dev.ahem.internal.cpu;
 
-import dev.ahem.internal.compute.*;
+import static dev.ahem.internal.cpu.CpuTensor.matrix;
+
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.ClusterSums;
+import dev.ahem.internal.compute.CtcTargets;
+import dev.ahem.internal.compute.Filterbank;
+import dev.ahem.internal.compute.FilterbankPlan;
+import dev.ahem.internal.compute.IntTensor;
+import dev.ahem.internal.compute.LstmLayer;
+import dev.ahem.internal.compute.LstmShape;
+import dev.ahem.internal.compute.OptimiserStep;
+import dev.ahem.internal.compute.Ragged;
+import dev.ahem.internal.compute.Tensor;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The CPU back end; its operations are not written yet. */
+/**
+ * The CPU back end. Operations finish before they return, and their results have the same bits for
+ * any number of threads and any vector width.
+ */
 public final class CpuBackend implements Backend {
-  public CpuBackend(int threads) {}
+  private final Workers workers;
+  private final Products products;
+  private final Softmax softmax;
+  private final Elementwise elementwise;
+
+  public CpuBackend(int threads) {
+    this(threads, TieredKernels.SHARED);
+  }
+
+  CpuBackend(int threads, KernelChoice choice) {
+    workers = new Workers(threads, choice);
+    products = new Products(workers);
+    softmax = new Softmax(workers);
+    elementwise = new Elementwise(workers);
+  }
 
   @Override
   public String device() {
-    throw new UnsupportedOperationException();
+    return "cpu";
   }
 
   @Override
   public String description() {
-    throw new UnsupportedOperationException();
+    int threads = workers.threads();
+    return threads + (threads == 1 ? " CPU thread, " : " CPU threads, ") + TieredKernels.describe();
   }
 
   @Override
   public long freeBytes() {
-    throw new UnsupportedOperationException();
+    return Heap.freeBytes();
   }
 
   @Override
   public Tensor allocate(int size) {
-    throw new UnsupportedOperationException();
+    return new CpuTensor(size);
   }
 
   @Override
   public IntTensor allocateInts(int size) {
-    throw new UnsupportedOperationException();
+    return new CpuIntTensor(size);
   }
 
   @Override
   public Filterbank filterbank(FilterbankPlan plan) {
-    throw new UnsupportedOperationException();
+    return new CpuFilterbank(workers, plan);
   }
 
   @Override
   public LstmLayer lstm(LstmShape shape) {
-    throw new UnsupportedOperationException();
+    return new CpuLstm(workers, shape);
   }
 
   @Override
   public void nearestCentroids(
-      Tensor points,
-      int count,
-      int dims,
-      Tensor centroids,
-      int k,
-      IntTensor nearest,
-      @Nullable ClusterSums sums) {
-    throw new UnsupportedOperationException();
+      Tensor points, int count, int dims, Tensor centroids, int k, IntTensor nearest, @Nullable ClusterSums sums) {
+    new NearestCentroids(
+            matrix(points, count, dims), matrix(centroids, k, dims), k, ((CpuIntTensor) nearest).data)
+        .run(workers, count, sums);
   }
 
   @Override
   public void gather(Tensor source, int[] firstRows, Ragged batch, int width, Tensor out) {
-    throw new UnsupportedOperationException();
+    Rows rows = matrix(out, batch.rows(), width);
+    for (int b = 0; b < batch.count(); b++) {
+      source.read(firstRows[b] * width, rows.data, rows.at(batch.offset(b)), batch.length(b) * width);
+    }
   }
 
   @Override
   public void linear(Tensor x, int rows, int inputs, int outputs, Tensor weights, Tensor y) {
-    throw new UnsupportedOperationException();
+    Rows in = matrix(x, rows, inputs);
+    Rows out = matrix(y, rows, outputs);
+    workers.run(
+        1,
+        (only, scratch) -> {
+          Packed packed = scratch.packed.resize(inputs, outputs);
+          packed.setTransposed(matrix(weights, outputs, inputs));
+          weights.read(outputs * inputs, packed.bias, 0, outputs);
+          products.multiply(in, rows, packed, outputs, false, out);
+        });
   }
 
   @Override
   public void linearBackward(
-      Tensor x,
-      int rows,
-      int inputs,
-      int outputs,
-      Tensor weights,
-      Tensor dy,
-      @Nullable Tensor dx,
-      Tensor dWeights) {
-    throw new UnsupportedOperationException();
+      Tensor x, int rows, int inputs, int outputs, Tensor weights, Tensor dy, @Nullable Tensor dx, Tensor dWeights) {
+    Rows in = matrix(x, rows, inputs);
+    Rows dOut = matrix(dy, rows, outputs);
+    CpuTensor sums = CpuTensor.of(dWeights, outputs, inputs + 1);
+    products.weightGradient(
+        (row, column, at, stride) -> Products.spread(in.data, in.at(row), inputs, column, at, stride),
+        rows,
+        inputs,
+        dOut,
+        outputs,
+        share -> {
+          Products.addTransposed(share, 0, inputs, outputs, sums.rows(0, inputs));
+          Products.addTransposed(share, inputs, 1, outputs, sums.rows(outputs * inputs, 1));
+        });
+    if (dx != null) {
+      Rows dIn = matrix(dx, rows, inputs);
+      workers.run(
+          1,
+          (only, scratch) -> {
+            Packed packed = scratch.packed.resize(outputs, inputs).set(matrix(weights, outputs, inputs));
+            products.multiply(dOut, rows, packed, inputs, false, dIn);
+          });
+    }
   }
 
   @Override
   public void rectify(Tensor gate, int size, Tensor values) {
-    throw new UnsupportedOperationException();
+    elementwise.rectify(CpuTensor.of(gate, size, 1), size, CpuTensor.of(values, size, 1));
   }
 
   @Override
   public void dropout(Tensor x, int size, float rate, int seed, Tensor y) {
-    throw new UnsupportedOperationException();
+    elementwise.dropout(CpuTensor.of(x, size, 1), size, rate, seed, CpuTensor.of(y, size, 1));
   }
 
   @Override
   public void logSoftmax(Tensor x, int rows, int classes) {
-    throw new UnsupportedOperationException();
+    softmax.logSoftmax(matrix(x, rows, classes), rows);
   }
 
   @Override
   public void crossEntropy(
-      Tensor logits,
-      Ragged batch,
-      int classes,
-      IntTensor labels,
-      float smoothing,
-      float scale,
-      Tensor losses,
-      Tensor gradient) {
-    throw new UnsupportedOperationException();
+      Tensor logits, Ragged batch, int classes, IntTensor labels, float smoothing, float scale, Tensor losses, Tensor gradient) {
+    softmax.crossEntropy(
+        matrix(logits, batch.rows(), classes),
+        batch,
+        ((CpuIntTensor) labels).data,
+        smoothing,
+        scale,
+        matrix(losses, batch.count(), 1),
+        matrix(gradient, batch.rows(), classes));
   }
 
   @Override
   public void ctc(Tensor logits, Ragged batch, CtcTargets targets, Tensor losses, Tensor gradient) {
-    throw new UnsupportedOperationException();
+    int classes = targets.classes();
+    Rows loss = matrix(losses, batch.count(), 1);
+    int[] order = Sequences.longestFirst(batch);
+    workers.run(
+        order.length,
+        (index, scratch) -> {
+          int b = order[index];
+          int frames = batch.length(b);
+          Rows in = matrix(logits, batch.rows(), classes).from(batch.offset(b));
+          Rows out = matrix(gradient, batch.rows(), classes).from(batch.offset(b));
+          if (targets.fits(b, frames)) {
+            Kernels kernels = workers.kernels(40L * frames * classes);
+            loss.data[loss.at(b)] = (float) new Ctc(in, frames, targets, b, out, scratch).solve(kernels);
+          } else {
+            loss.data[loss.at(b)] = Float.POSITIVE_INFINITY;
+            Arrays.fill(out.data, out.at(0), out.at(frames), 0);
+          }
+        });
   }
 
   @Override
   public void step(
       OptimiserStep step, Tensor weights, Tensor gradient, Tensor moments, Tensor norm) {
-    throw new UnsupportedOperationException();
+    int size = weights.size();
+    CpuTensor result = CpuTensor.of(norm, 1, 1);
+    result.data[result.origin] =
+        elementwise.step(
+            step, (CpuTensor) weights, CpuTensor.of(gradient, 1, size), CpuTensor.of(moments, 2, size));
   }
 
   @Override
-  public void synchronize() {
-    throw new UnsupportedOperationException();
-  }
+  public void synchronize() {}
 
   @Override
   public double time(Runnable work) {
-    throw new UnsupportedOperationException();
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e6;
   }
 
   @Override
   public void close() {
-    throw new UnsupportedOperationException();
+    workers.close();
   }
 }

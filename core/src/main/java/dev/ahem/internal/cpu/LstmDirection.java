@@ -1,0 +1,202 @@
+package dev.ahem.internal.cpu;
+
+import dev.ahem.internal.compute.LstmShape;
+import dev.ahem.internal.compute.Ragged;
+import dev.ahem.internal.compute.Sizes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One direction of an LSTM layer: its packed weights, its recurrence and its gradients. */
+final class LstmDirection {
+  /** The rows whose inputs are projected at once; their gates stay in cache for the recurrence. */
+  private static final int BLOCK = 64;
+
+  private final Workers workers;
+  private final LstmShape shape;
+  private final int direction;
+  private final int inputs;
+  private final int cells;
+  private final int gates;
+  private final float[] slopes;
+  private final Packed input = new Packed();
+  private final Packed recurrent = new Packed();
+  private final Packed inputBack = new Packed();
+  private final Packed recurrentBack = new Packed();
+  private CpuTensor weights = new CpuTensor(0);
+
+  /** For each row of the batch, its activated gates and its c. Backward turns the gates into dGates. */
+  private Rows saved;
+
+  LstmDirection(Workers workers, LstmShape shape, int direction) {
+    this.workers = workers;
+    this.shape = shape;
+    this.direction = direction;
+    inputs = shape.inputs();
+    cells = shape.cells();
+    gates = 4 * cells;
+    slopes = new float[Kernels.padded(gates)];
+    Arrays.fill(slopes, 0.5f);
+    Arrays.fill(slopes, 2 * cells, 3 * cells, 1);
+    saved = new Rows(new float[0], 0, gates + cells);
+  }
+
+  void load(CpuTensor source) {
+    weights = source;
+    input.resize(inputs, gates).setTransposed(inputWeights(source));
+    recurrent.resize(cells, gates).setTransposed(recurrentWeights(source));
+    for (int gate = 0; gate < gates; gate++) {
+      input.bias[gate] =
+          source.data[source.origin + shape.inputBias(direction) + gate]
+              + source.data[source.origin + shape.recurrentBias(direction) + gate];
+    }
+  }
+
+  void packForBackward(boolean toInputs) {
+    recurrentBack.resize(gates, cells).set(recurrentWeights(weights));
+    if (toInputs) {
+      inputBack.resize(gates, inputs).set(inputWeights(weights));
+    }
+  }
+
+  private Rows inputWeights(CpuTensor tensor) {
+    return tensor.rows(shape.inputWeights(direction), inputs);
+  }
+
+  private Rows recurrentWeights(CpuTensor tensor) {
+    return tensor.rows(shape.recurrentWeights(direction), cells);
+  }
+
+  void reserve(int rows) {
+    int size = Sizes.of(rows, saved.stride) + Kernels.STRIP;
+    if (saved.data.length < size) {
+      release();
+      saved = new Rows(Heap.floats(size), 0, saved.stride);
+    }
+  }
+
+  void release() {
+    saved = new Rows(new float[0], 0, saved.stride);
+  }
+
+  void forward(LstmGroup group, Rows x, @Nullable Rows state, boolean save, Rows y, Scratch scratch) {
+    int stride = Kernels.padded(cells);
+    Rows h = new Rows(scratch.zeros(0, group.size() * stride), 0, stride);
+    float[] c = scratch.zeros(1, group.size() * stride);
+    Rows block = scratch.rows(2, BLOCK, inputs);
+    Rows sums = scratch.rows(3, BLOCK, input.width);
+    for (int m = 0; state != null && m < group.size(); m++) {
+      int b = group.sequence(m);
+      System.arraycopy(state.data, state.at(b), h.data, h.at(m), cells);
+      System.arraycopy(state.data, state.at(group.batch().count() + b), c, h.at(m), cells);
+    }
+    int stepsPerBlock = BLOCK / group.size();
+    for (int first = 0; first < group.steps(); first += stepsPerBlock) {
+      int end = Math.min(group.steps(), first + stepsPerBlock);
+      int rows = gather(group, first, end, x, block);
+      Kernels kernels = workers.kernels(2L * rows * (inputs + cells) * gates);
+      kernels.multiply(block, rows, input, false, sums.from(0));
+      int row = 0;
+      for (int step = first; step < end; step++) {
+        row += advance(kernels, group, step, sums.from(row), c, h, save, y);
+      }
+    }
+    for (int m = 0; state != null && m < group.size(); m++) {
+      int b = group.sequence(m);
+      System.arraycopy(h.data, h.at(m), state.data, state.at(b), cells);
+      System.arraycopy(c, h.at(m), state.data, state.at(group.batch().count() + b), cells);
+    }
+  }
+
+  /** Copies the inputs of some steps in the order that they are needed, and returns their number. */
+  private int gather(LstmGroup group, int first, int end, Rows x, Rows block) {
+    int rows = 0;
+    for (int step = first; step < end; step++) {
+      for (int m = 0, running = group.running(step); m < running; m++) {
+        System.arraycopy(x.data, x.at(group.row(m, step)), block.data, block.at(rows++), inputs);
+      }
+    }
+    return rows;
+  }
+
+  /** Takes one step from the projected inputs in {@code sums}; returns how many members took it. */
+  private int advance(
+      Kernels kernels, LstmGroup group, int step, Rows sums, float[] c, Rows h, boolean save, Rows y) {
+    int running = group.running(step);
+    kernels.multiply(h, running, recurrent, true, sums);
+    for (int m = 0; m < running; m++) {
+      kernels.activate(sums.data, sums.at(m), slopes);
+    }
+    for (int m = 0; m < running; m++) {
+      kernels.cell(sums.data, sums.at(m), cells, c, h.data, h.at(m));
+    }
+    for (int m = 0; m < running; m++) {
+      int row = group.row(m, step);
+      System.arraycopy(h.data, h.at(m), y.data, y.at(row) + direction * cells, cells);
+      if (save) {
+        System.arraycopy(sums.data, sums.at(m), saved.data, saved.at(row), gates);
+        System.arraycopy(c, h.at(m), saved.data, saved.at(row) + gates, cells);
+      }
+    }
+    return running;
+  }
+
+  void backward(LstmGroup group, Rows dy, Scratch scratch) {
+    int stride = Kernels.padded(cells);
+    Rows dh = scratch.rows(0, group.size(), stride);
+    float[] dc = scratch.zeros(1, group.size() * stride);
+    Rows dGates = scratch.rows(2, group.size(), Kernels.padded(gates) + Kernels.STRIP);
+    float[] one = scratch.zeros(3, gates + 2 * cells);
+    int carried = 0;
+    for (int step = group.steps() - 1; step >= 0; step--) {
+      int running = group.running(step);
+      Kernels kernels = workers.kernels(2L * running * cells * gates);
+      for (int m = 0; m < running; m++) {
+        int from = dy.at(group.row(m, step)) + direction * cells;
+        System.arraycopy(dy.data, from, dh.data, dh.at(m), cells);
+      }
+      kernels.multiply(dGates, carried, recurrentBack, true, dh);
+      for (int m = 0; m < running; m++) {
+        int at = saved.at(group.row(m, step));
+        System.arraycopy(saved.data, at, one, 0, gates + cells);
+        if (step > 0) {
+          System.arraycopy(saved.data, saved.at(group.row(m, step - 1)) + gates, one, gates + cells, cells);
+        } else {
+          Arrays.fill(one, gates + cells, gates + 2 * cells, 0);
+        }
+        kernels.cellBackward(one, 0, cells, dh.data, dc, dh.at(m), dGates.data, dGates.at(m));
+        System.arraycopy(dGates.data, dGates.at(m), saved.data, at, gates);
+      }
+      carried = running;
+    }
+  }
+
+  /** The gates are a linear map of x and of the h before, so one product gives every gradient. */
+  void addWeightGradient(Products products, Rows x, Ragged batch, Rows y, CpuTensor dWeights) {
+    float[] zeros = new float[cells];
+    products.weightGradient(
+        (row, column, at, stride) -> {
+          Products.spread(x.data, x.at(row), inputs, column, at, stride);
+          int b = Sequences.holding(batch, row);
+          int before = direction == 0 ? row - 1 : row + 1;
+          boolean inside = before >= batch.offset(b) && before < batch.offset(b + 1);
+          int from = inside ? y.at(before) + direction * cells : 0;
+          Products.spread(inside ? y.data : zeros, from, cells, column, at + inputs * stride, stride);
+        },
+        batch.rows(),
+        inputs + cells,
+        saved,
+        gates,
+        share -> {
+          Products.addTransposed(share, 0, inputs, gates, inputWeights(dWeights));
+          Products.addTransposed(share, inputs, cells, gates, recurrentWeights(dWeights));
+          for (int bias : new int[] {shape.inputBias(direction), shape.recurrentBias(direction)}) {
+            Products.addTransposed(share, inputs + cells, 1, gates, dWeights.rows(bias, 1));
+          }
+        });
+  }
+
+  /** The forward direction overwrites dx, and the backward one adds to it. */
+  void inputGradient(Products products, int rows, Rows dx) {
+    products.multiply(saved, rows, inputBack, inputs, direction == 1, dx);
+  }
+}

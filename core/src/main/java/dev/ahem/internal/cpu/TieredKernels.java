@@ -1,0 +1,20 @@
+package dev.ahem.internal.cpu;
+
+/** The vector kernels where the JVM offers them, and the scalar ones otherwise. */
+final class TieredKernels implements KernelChoice {
+  private static final boolean HAS_VECTORS =
+      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+
+  static final TieredKernels SHARED = new TieredKernels();
+
+  private final Kernels kernels = HAS_VECTORS ? new VectorKernels() : ScalarKernels.INSTANCE;
+
+  static String describe() {
+    return HAS_VECTORS ? VectorKernels.LANES * Float.SIZE + "-bit vectors" : "no vectors";
+  }
+
+  @Override
+  public Kernels forWork(long flops) {
+    return kernels;
+  }
+}
