@@ -75,9 +75,18 @@ public final class CpuBackend implements Backend {
 
   @Override
   public void nearestCentroids(
-      Tensor points, int count, int dims, Tensor centroids, int k, IntTensor nearest, @Nullable ClusterSums sums) {
+      Tensor points,
+      int count,
+      int dims,
+      Tensor centroids,
+      int k,
+      IntTensor nearest,
+      @Nullable ClusterSums sums) {
     new NearestCentroids(
-            matrix(points, count, dims), matrix(centroids, k, dims), k, ((CpuIntTensor) nearest).data)
+            matrix(points, count, dims),
+            matrix(centroids, k, dims),
+            k,
+            ((CpuIntTensor) nearest).data)
         .run(workers, count, sums);
   }
 
@@ -85,7 +94,8 @@ public final class CpuBackend implements Backend {
   public void gather(Tensor source, int[] firstRows, Ragged batch, int width, Tensor out) {
     Rows rows = matrix(out, batch.rows(), width);
     for (int b = 0; b < batch.count(); b++) {
-      source.read(firstRows[b] * width, rows.data, rows.at(batch.offset(b)), batch.length(b) * width);
+      source.read(
+          firstRows[b] * width, rows.data, rows.at(batch.offset(b)), batch.length(b) * width);
     }
   }
 
@@ -105,12 +115,20 @@ public final class CpuBackend implements Backend {
 
   @Override
   public void linearBackward(
-      Tensor x, int rows, int inputs, int outputs, Tensor weights, Tensor dy, @Nullable Tensor dx, Tensor dWeights) {
+      Tensor x,
+      int rows,
+      int inputs,
+      int outputs,
+      Tensor weights,
+      Tensor dy,
+      @Nullable Tensor dx,
+      Tensor dWeights) {
     Rows in = matrix(x, rows, inputs);
     Rows dOut = matrix(dy, rows, outputs);
     CpuTensor sums = CpuTensor.of(dWeights, outputs, inputs + 1);
     products.weightGradient(
-        (row, column, at, stride) -> Products.spread(in.data, in.at(row), inputs, column, at, stride),
+        (row, column, at, stride) ->
+            Products.spread(in.data, in.at(row), inputs, column, at, stride),
         rows,
         inputs,
         dOut,
@@ -124,7 +142,8 @@ public final class CpuBackend implements Backend {
       workers.run(
           1,
           (only, scratch) -> {
-            Packed packed = scratch.packed.resize(outputs, inputs).set(matrix(weights, outputs, inputs));
+            Packed packed =
+                scratch.packed.resize(outputs, inputs).set(matrix(weights, outputs, inputs));
             products.multiply(dOut, rows, packed, inputs, false, dIn);
           });
     }
@@ -141,13 +160,25 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
+  public void softmax(Tensor x, int rows, int classes) {
+    softmax.softmax(matrix(x, rows, classes), rows);
+  }
+
+  @Override
   public void logSoftmax(Tensor x, int rows, int classes) {
     softmax.logSoftmax(matrix(x, rows, classes), rows);
   }
 
   @Override
   public void crossEntropy(
-      Tensor logits, Ragged batch, int classes, IntTensor labels, float smoothing, float scale, Tensor losses, Tensor gradient) {
+      Tensor logits,
+      Ragged batch,
+      int classes,
+      IntTensor labels,
+      float smoothing,
+      float scale,
+      Tensor losses,
+      Tensor gradient) {
     softmax.crossEntropy(
         matrix(logits, batch.rows(), classes),
         batch,
@@ -172,7 +203,8 @@ public final class CpuBackend implements Backend {
           Rows out = matrix(gradient, batch.rows(), classes).from(batch.offset(b));
           if (targets.fits(b, frames)) {
             Kernels kernels = workers.kernels(40L * frames * classes);
-            loss.data[loss.at(b)] = (float) new Ctc(in, frames, targets, b, out, scratch).solve(kernels);
+            loss.data[loss.at(b)] =
+                (float) new Ctc(in, frames, targets, b, out, scratch).solve(kernels);
           } else {
             loss.data[loss.at(b)] = Float.POSITIVE_INFINITY;
             Arrays.fill(out.data, out.at(0), out.at(frames), 0);
@@ -187,7 +219,10 @@ public final class CpuBackend implements Backend {
     CpuTensor result = CpuTensor.of(norm, 1, 1);
     result.data[result.origin] =
         elementwise.step(
-            step, (CpuTensor) weights, CpuTensor.of(gradient, 1, size), CpuTensor.of(moments, 2, size));
+            step,
+            (CpuTensor) weights,
+            CpuTensor.of(gradient, 1, size),
+            CpuTensor.of(moments, 2, size));
   }
 
   @Override

@@ -47,7 +47,12 @@ final class CpuLstm implements LstmLayer {
     if (state != null && shape.bidirectional()) {
       throw new IllegalArgumentException("only a one-way layer carries state");
     }
-    run(x, batch, state == null ? null : matrix(state, Sizes.of(2, batch.count()), shape.cells()), false, y);
+    run(
+        x,
+        batch,
+        state == null ? null : matrix(state, Sizes.of(2, batch.count()), shape.cells()),
+        false,
+        y);
   }
 
   @Override
@@ -61,7 +66,9 @@ final class CpuLstm implements LstmLayer {
   private void run(Tensor x, Ragged batch, @Nullable Rows state, boolean save, Tensor y) {
     Rows in = matrix(x, batch.rows(), shape.inputs());
     Rows out = matrix(y, batch.rows(), shape.outputs());
-    eachGroup(batch, (direction, group, scratch) -> direction.forward(group, in, state, save, out, scratch));
+    eachGroup(
+        batch,
+        (direction, group, scratch) -> direction.forward(group, in, state, save, out, scratch));
   }
 
   @Override

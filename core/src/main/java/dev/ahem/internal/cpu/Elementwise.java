@@ -4,7 +4,9 @@ import dev.ahem.internal.compute.Dropout;
 import dev.ahem.internal.compute.OptimiserStep;
 import java.util.Arrays;
 
-/** The operations that treat each value alone. They are too small a share of any job to vectorise. */
+/**
+ * The operations that treat each value alone. They are too small a share of any job to vectorise.
+ */
 final class Elementwise {
   private static final int GRAIN = 1 << 14;
 
@@ -56,14 +58,22 @@ final class Elementwise {
     if (Float.isFinite(norm)) {
       float clip = Math.min(1, step.maxNorm() / (norm + 1e-6f));
       workers.split(
-          size, GRAIN, (from, to, scratch) -> update(step, clip, from, to, weights, gradient, moments));
+          size,
+          GRAIN,
+          (from, to, scratch) -> update(step, clip, from, to, weights, gradient, moments));
     }
     Arrays.fill(gradient.data, gradient.origin, gradient.origin + size, 0);
     return norm;
   }
 
   private static void update(
-      OptimiserStep step, float clip, int from, int to, CpuTensor weights, CpuTensor gradient, CpuTensor moments) {
+      OptimiserStep step,
+      float clip,
+      int from,
+      int to,
+      CpuTensor weights,
+      CpuTensor gradient,
+      CpuTensor moments) {
     int means = moments.origin;
     int squares = means + weights.size();
     for (int i = from; i < to; i++) {

@@ -23,7 +23,9 @@ interface Kernels {
   /** Replaces x[at + i] with tanh(s x) s + 1 - s, s = slopes[i]: tanh for 1, logistic for 1/2. */
   void activate(float[] x, int at, float[] slopes);
 
-  /** One sequence's LSTM step from its activated gates: updates c and writes h, both from stateAt. */
+  /**
+   * One sequence's LSTM step from its activated gates: updates c and writes h, both from stateAt.
+   */
   void cell(float[] gates, int at, int cells, float[] c, float[] h, int stateAt);
 
   /**
@@ -35,7 +37,14 @@ interface Kernels {
    * @param dGates out, from {@code to} on: the gradient by the gates before their activation
    */
   void cellBackward(
-      float[] saved, int at, int cells, float[] dh, float[] dc, int stateAt, float[] dGates, int to);
+      float[] saved,
+      int at,
+      int cells,
+      float[] dh,
+      float[] dc,
+      int stateAt,
+      float[] dGates,
+      int to);
 
   /** Exponentials, in place, of values up to 0. Those below {@link Series#EXP_LOWEST} give 0. */
   void exp(float[] x, int count);

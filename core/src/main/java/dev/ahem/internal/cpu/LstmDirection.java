@@ -24,7 +24,9 @@ final class LstmDirection {
   private final Packed recurrentBack = new Packed();
   private CpuTensor weights = new CpuTensor(0);
 
-  /** For each row of the batch, its activated gates and its c. Backward turns the gates into dGates. */
+  /**
+   * For each row of the batch, its activated gates and its c. Backward turns the gates into dGates.
+   */
   private Rows saved;
 
   LstmDirection(Workers workers, LstmShape shape, int direction) {
@@ -78,7 +80,8 @@ final class LstmDirection {
     saved = new Rows(new float[0], 0, saved.stride);
   }
 
-  void forward(LstmGroup group, Rows x, @Nullable Rows state, boolean save, Rows y, Scratch scratch) {
+  void forward(
+      LstmGroup group, Rows x, @Nullable Rows state, boolean save, Rows y, Scratch scratch) {
     int stride = Kernels.padded(cells);
     Rows h = new Rows(scratch.zeros(0, group.size() * stride), 0, stride);
     float[] c = scratch.zeros(1, group.size() * stride);
@@ -107,7 +110,9 @@ final class LstmDirection {
     }
   }
 
-  /** Copies the inputs of some steps in the order that they are needed, and returns their number. */
+  /**
+   * Copies the inputs of some steps in the order that they are needed, and returns their number.
+   */
   private int gather(LstmGroup group, int first, int end, Rows x, Rows block) {
     int rows = 0;
     for (int step = first; step < end; step++) {
@@ -120,7 +125,14 @@ final class LstmDirection {
 
   /** Takes one step from the projected inputs in {@code sums}; returns how many members took it. */
   private int advance(
-      Kernels kernels, LstmGroup group, int step, Rows sums, float[] c, Rows h, boolean save, Rows y) {
+      Kernels kernels,
+      LstmGroup group,
+      int step,
+      Rows sums,
+      float[] c,
+      Rows h,
+      boolean save,
+      Rows y) {
     int running = group.running(step);
     kernels.multiply(h, running, recurrent, true, sums);
     for (int m = 0; m < running; m++) {
@@ -159,7 +171,8 @@ final class LstmDirection {
         int at = saved.at(group.row(m, step));
         System.arraycopy(saved.data, at, one, 0, gates + cells);
         if (step > 0) {
-          System.arraycopy(saved.data, saved.at(group.row(m, step - 1)) + gates, one, gates + cells, cells);
+          System.arraycopy(
+              saved.data, saved.at(group.row(m, step - 1)) + gates, one, gates + cells, cells);
         } else {
           Arrays.fill(one, gates + cells, gates + 2 * cells, 0);
         }
@@ -180,7 +193,8 @@ final class LstmDirection {
           int before = direction == 0 ? row - 1 : row + 1;
           boolean inside = before >= batch.offset(b) && before < batch.offset(b + 1);
           int from = inside ? y.at(before) + direction * cells : 0;
-          Products.spread(inside ? y.data : zeros, from, cells, column, at + inputs * stride, stride);
+          Products.spread(
+              inside ? y.data : zeros, from, cells, column, at + inputs * stride, stride);
         },
         batch.rows(),
         inputs + cells,

@@ -119,9 +119,11 @@ final class NearestCentroids {
     for (int i = 0; i < count; i++) {
       int winner =
           bound < SAFE
-              ? kernels.clearMinimum(scores.data, scores.at(i), k, (float) (2 * bound), margin(bound))
+              ? kernels.clearMinimum(
+                  scores.data, scores.at(i), k, (float) (2 * bound), margin(bound))
               : -1;
-      nearest[first + i] = winner >= 0 ? winner : decide(kernels, first + i, scores.data, scores.at(i));
+      nearest[first + i] =
+          winner >= 0 ? winner : decide(kernels, first + i, scores.data, scores.at(i));
     }
   }
 

@@ -18,7 +18,9 @@ final class Products {
     void spread(int row, float[] column, int at, int stride);
   }
 
-  /** Takes a slab's share of a weight gradient, [inputs + 1, outputs]; the last row is the bias's. */
+  /**
+   * Takes a slab's share of a weight gradient, [inputs + 1, outputs]; the last row is the bias's.
+   */
   interface Share {
     void add(Rows transposed);
   }

@@ -28,17 +28,36 @@ final class ScalarKernels implements Kernels {
   }
 
   /** Eight sums at once hide the latency of each. */
-  private static void addEight(float[] a, int at, int depth, float[] b, int from, float[] c, int to) {
-    float c0 = c[to]; float c1 = c[to + 1]; float c2 = c[to + 2]; float c3 = c[to + 3];
-    float c4 = c[to + 4]; float c5 = c[to + 5]; float c6 = c[to + 6]; float c7 = c[to + 7];
+  private static void addEight(
+      float[] a, int at, int depth, float[] b, int from, float[] c, int to) {
+    float c0 = c[to];
+    float c1 = c[to + 1];
+    float c2 = c[to + 2];
+    float c3 = c[to + 3];
+    float c4 = c[to + 4];
+    float c5 = c[to + 5];
+    float c6 = c[to + 6];
+    float c7 = c[to + 7];
     for (int k = 0; k < depth; k++) {
       float x = a[at + k];
       int w = from + k * STRIP;
-      c0 = fma(x, b[w], c0); c1 = fma(x, b[w + 1], c1); c2 = fma(x, b[w + 2], c2); c3 = fma(x, b[w + 3], c3);
-      c4 = fma(x, b[w + 4], c4); c5 = fma(x, b[w + 5], c5); c6 = fma(x, b[w + 6], c6); c7 = fma(x, b[w + 7], c7);
+      c0 = fma(x, b[w], c0);
+      c1 = fma(x, b[w + 1], c1);
+      c2 = fma(x, b[w + 2], c2);
+      c3 = fma(x, b[w + 3], c3);
+      c4 = fma(x, b[w + 4], c4);
+      c5 = fma(x, b[w + 5], c5);
+      c6 = fma(x, b[w + 6], c6);
+      c7 = fma(x, b[w + 7], c7);
     }
-    c[to] = c0; c[to + 1] = c1; c[to + 2] = c2; c[to + 3] = c3;
-    c[to + 4] = c4; c[to + 5] = c5; c[to + 6] = c6; c[to + 7] = c7;
+    c[to] = c0;
+    c[to + 1] = c1;
+    c[to + 2] = c2;
+    c[to + 3] = c3;
+    c[to + 4] = c4;
+    c[to + 5] = c5;
+    c[to + 6] = c6;
+    c[to + 7] = c7;
   }
 
   private static float tanh(float x) {
@@ -67,7 +86,14 @@ final class ScalarKernels implements Kernels {
 
   @Override
   public void cellBackward(
-      float[] saved, int at, int cells, float[] dh, float[] dc, int stateAt, float[] dGates, int to) {
+      float[] saved,
+      int at,
+      int cells,
+      float[] dh,
+      float[] dc,
+      int stateAt,
+      float[] dGates,
+      int to) {
     for (int j = 0; j < cells; j++) {
       float i = saved[at + j];
       float f = saved[at + cells + j];
@@ -186,10 +212,14 @@ final class ScalarKernels implements Kernels {
     int b = a + step;
     int c = b + step;
     int d = c + step;
-    float pr = z[a] + z[c]; float pi = z[a + STRIP] + z[c + STRIP];
-    float mr = z[a] - z[c]; float mi = z[a + STRIP] - z[c + STRIP];
-    float qr = z[b] + z[d]; float qi = z[b + STRIP] + z[d + STRIP];
-    float nr = z[b] - z[d]; float ni = z[b + STRIP] - z[d + STRIP];
+    float pr = z[a] + z[c];
+    float pi = z[a + STRIP] + z[c + STRIP];
+    float mr = z[a] - z[c];
+    float mi = z[a + STRIP] - z[c + STRIP];
+    float qr = z[b] + z[d];
+    float qi = z[b + STRIP] + z[d + STRIP];
+    float nr = z[b] - z[d];
+    float ni = z[b + STRIP] - z[d + STRIP];
     z[a] = pr + qr;
     z[a + STRIP] = pi + qi;
     rotate(mr + ni, mi - nr, roots, rootAt, z, b);

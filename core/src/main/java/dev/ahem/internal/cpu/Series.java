@@ -24,7 +24,9 @@ final class Series {
 
   static final float LN2_LOW = (float) (0.6931471805599453 - LN2_HIGH);
 
-  /** Adding this rounds to an integer, and leaves it in the low bits with a float's exponent bias. */
+  /**
+   * Adding this rounds to an integer, and leaves it in the low bits with a float's exponent bias.
+   */
   static final float ROUNDER = 0x1.8p23f + 127;
 
   static final int MANTISSA_BITS = 23;

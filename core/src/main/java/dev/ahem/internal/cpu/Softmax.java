@@ -51,6 +51,13 @@ final class Softmax {
     return bits ^ (bits >> 31 >>> 1);
   }
 
+  void softmax(Rows x, int rows) {
+    logSoftmax(x, rows);
+    for (int i = x.at(0); i < x.at(rows); i++) {
+      x.data[i] = (float) Math.exp(x.data[i]);
+    }
+  }
+
   void logSoftmax(Rows x, int rows) {
     int classes = x.stride;
     workers.split(
@@ -72,7 +79,13 @@ final class Softmax {
   }
 
   void crossEntropy(
-      Rows logits, Ragged batch, int[] labels, float smoothing, float scale, Rows losses, Rows gradient) {
+      Rows logits,
+      Ragged batch,
+      int[] labels,
+      float smoothing,
+      float scale,
+      Rows losses,
+      Rows gradient) {
     int block = rowsPerBlock(logits.stride);
     workers.run(
         batch.count(),
@@ -87,7 +100,14 @@ final class Softmax {
   }
 
   private double crossEntropy(
-      Rows logits, int first, int rows, int[] labels, float smoothing, float scale, Rows gradient, Scratch scratch) {
+      Rows logits,
+      int first,
+      int rows,
+      int[] labels,
+      float smoothing,
+      float scale,
+      Rows gradient,
+      Scratch scratch) {
     int classes = logits.stride;
     Kernels kernels = workers.kernels((long) rows * classes * FLOPS_PER_VALUE);
     float[] powers = scratch.floats(0, rows * classes);

@@ -57,7 +57,13 @@ final class Spectra {
    * @param energy out, the strip at {@code energyAt}: the frames' energies without their means
    */
   static float[] of(
-      Kernels kernels, float[] samples, int at, int frames, Scratch scratch, float[] energy, int energyAt) {
+      Kernels kernels,
+      float[] samples,
+      int at,
+      int frames,
+      Scratch scratch,
+      float[] energy,
+      int energyAt) {
     float[] hops = scratch.floats(0, (POINTS + 1) * STRIP);
     float[] z = scratch.floats(1, POINTS * POINT);
     int count = WINDOW + (frames - 1) * HOP;

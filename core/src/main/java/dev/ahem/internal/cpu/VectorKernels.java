@@ -19,7 +19,9 @@ import jdk.incubator.vector.VectorSpecies;
  */
 final class VectorKernels implements Kernels {
   static final VectorSpecies<Float> F =
-      FloatVector.SPECIES_PREFERRED.length() > STRIP ? FloatVector.SPECIES_512 : FloatVector.SPECIES_PREFERRED;
+      FloatVector.SPECIES_PREFERRED.length() > STRIP
+          ? FloatVector.SPECIES_512
+          : FloatVector.SPECIES_PREFERRED;
   static final int LANES = F.length();
 
   private static FloatVector load(float[] x, int at) {
@@ -66,7 +68,14 @@ final class VectorKernels implements Kernels {
 
   @Override
   public void cellBackward(
-      float[] saved, int at, int cells, float[] dh, float[] dc, int stateAt, float[] dGates, int to) {
+      float[] saved,
+      int at,
+      int cells,
+      float[] dh,
+      float[] dc,
+      int stateAt,
+      float[] dGates,
+      int to) {
     // Downwards, because the last vector of one gate spills over the first of the next.
     for (int j = (cells - 1) & -LANES; j >= 0; j -= LANES) {
       FloatVector v = load(saved, at + 4 * cells + j);
@@ -105,8 +114,14 @@ final class VectorKernels implements Kernels {
       FloatVector n = all(ROUNDER).sub(rounded);
       FloatVector r = n.fma(all(LN2_LOW), n.fma(all(LN2_HIGH), v));
       FloatVector p = r.fma(all(1f / 5040), all(1f / 720)).fma(r, all(1f / 120));
-      p = p.fma(r, all(1f / 24)).fma(r, all(1f / 6)).fma(r, all(0.5f)).fma(r, all(1)).fma(r, all(1));
-      FloatVector scale = rounded.reinterpretAsInts().lanewise(LSHL, MANTISSA_BITS).reinterpretAsFloats();
+      p =
+          p.fma(r, all(1f / 24))
+              .fma(r, all(1f / 6))
+              .fma(r, all(0.5f))
+              .fma(r, all(1))
+              .fma(r, all(1));
+      FloatVector scale =
+          rounded.reinterpretAsInts().lanewise(LSHL, MANTISSA_BITS).reinterpretAsFloats();
       p.mul(scale).blend(all(0), vanishes).intoArray(x, i);
     }
   }
@@ -118,10 +133,12 @@ final class VectorKernels implements Kernels {
       IntVector bits = v.reinterpretAsInts();
       IntVector exponent = bits.sub(ROOT_HALF_BITS).lanewise(ASHR, MANTISSA_BITS);
       FloatVector m = bits.sub(exponent.lanewise(LSHL, MANTISSA_BITS)).reinterpretAsFloats();
-      FloatVector n = exponent.add(Float.floatToRawIntBits(ROUNDER)).reinterpretAsFloats().sub(all(ROUNDER));
+      FloatVector n =
+          exponent.add(Float.floatToRawIntBits(ROUNDER)).reinterpretAsFloats().sub(all(ROUNDER));
       FloatVector s = m.sub(all(1)).div(m.add(all(1)));
       FloatVector u = s.mul(s);
-      FloatVector p = u.fma(all(2f / 9), all(2f / 7)).fma(u, all(2f / 5)).fma(u, all(2f / 3)).fma(u, all(2));
+      FloatVector p =
+          u.fma(all(2f / 9), all(2f / 7)).fma(u, all(2f / 5)).fma(u, all(2f / 3)).fma(u, all(2));
       n.fma(all(LN2_HIGH), n.fma(all(LN2_LOW), p.mul(s))).add(v.sub(v)).intoArray(x, i);
     }
   }
@@ -163,7 +180,8 @@ final class VectorKernels implements Kernels {
     }
   }
 
-  private static void window(float[] hops, int lane, float[] window, float[] z, float[] energy, int energyAt) {
+  private static void window(
+      float[] hops, int lane, float[] window, float[] z, float[] energy, int energyAt) {
     FloatVector first = load(hops, lane);
     FloatVector sum = all(0);
     for (int i = 0; i < WINDOW; i++) {
@@ -202,13 +220,22 @@ final class VectorKernels implements Kernels {
     FloatVector qr = br.add(dr), qi = bi.add(di), nr = br.sub(dr), ni = bi.sub(di);
     pr.add(qr).intoArray(z, a);
     pi.add(qi).intoArray(z, a + STRIP);
-    FloatVector re = mr.add(ni), im = mi.sub(nr), cos = all(roots[rootAt]), sin = all(roots[rootAt + 1]);
+    FloatVector re = mr.add(ni),
+        im = mi.sub(nr),
+        cos = all(roots[rootAt]),
+        sin = all(roots[rootAt + 1]);
     re.mul(cos).sub(im.mul(sin)).intoArray(z, b);
     re.mul(sin).add(im.mul(cos)).intoArray(z, b + STRIP);
-    re = pr.sub(qr); im = pi.sub(qi); cos = all(roots[2 * rootAt]); sin = all(roots[2 * rootAt + 1]);
+    re = pr.sub(qr);
+    im = pi.sub(qi);
+    cos = all(roots[2 * rootAt]);
+    sin = all(roots[2 * rootAt + 1]);
     re.mul(cos).sub(im.mul(sin)).intoArray(z, c);
     re.mul(sin).add(im.mul(cos)).intoArray(z, c + STRIP);
-    re = mr.sub(ni); im = mi.add(nr); cos = all(roots[3 * rootAt]); sin = all(roots[3 * rootAt + 1]);
+    re = mr.sub(ni);
+    im = mi.add(nr);
+    cos = all(roots[3 * rootAt]);
+    sin = all(roots[3 * rootAt + 1]);
     re.mul(cos).sub(im.mul(sin)).intoArray(z, d);
     re.mul(sin).add(im.mul(cos)).intoArray(z, d + STRIP);
   }
@@ -223,9 +250,11 @@ final class VectorKernels implements Kernels {
       FloatVector evenRe = ar.add(br), evenIm = ai.sub(bi), re = ai.add(bi), im = br.sub(ar);
       FloatVector oddRe = re.mul(all(cos)).sub(im.mul(all(sin)));
       FloatVector oddIm = re.mul(all(sin)).add(im.mul(all(cos)));
-      re = evenRe.add(oddRe); im = evenIm.add(oddIm);
+      re = evenRe.add(oddRe);
+      im = evenIm.add(oddIm);
       re.fma(re, im.mul(im)).intoArray(power, bin * STRIP + lane);
-      re = evenRe.sub(oddRe); im = evenIm.sub(oddIm);
+      re = evenRe.sub(oddRe);
+      im = evenIm.sub(oddIm);
       re.fma(re, im.mul(im)).intoArray(power, (POINTS - bin) * STRIP + lane);
     }
   }

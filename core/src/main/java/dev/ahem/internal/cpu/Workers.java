@@ -32,7 +32,7 @@ final class Workers implements AutoCloseable {
   private volatile boolean closed;
 
   Workers(int threads, KernelChoice choice) {
- this.choice = choice;
+    this.choice = choice;
     helpers = new Thread[threads - 1];
   }
 
@@ -54,7 +54,8 @@ final class Workers implements AutoCloseable {
   void split(int count, int grain, RangeTask task) {
     run(
         runs(count, grain),
-        (i, scratch) -> task.run(i * grain, i * grain + Math.min(grain, count - i * grain), scratch));
+        (i, scratch) ->
+            task.run(i * grain, i * grain + Math.min(grain, count - i * grain), scratch));
   }
 
   /**
