@@ -1,0 +1,157 @@
+package dev.ahem.cuda;
+
+import static jcuda.jcudnn.cudnnDataType.CUDNN_DATA_FLOAT;
+import static jcuda.jcudnn.cudnnDirectionMode.CUDNN_BIDIRECTIONAL;
+import static jcuda.jcudnn.cudnnDirectionMode.CUDNN_UNIDIRECTIONAL;
+import static jcuda.jcudnn.cudnnMathType.CUDNN_FMA_MATH;
+import static jcuda.jcudnn.cudnnRNNBiasMode.CUDNN_RNN_DOUBLE_BIAS;
+import static jcuda.jcudnn.cudnnRNNDataLayout.CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED;
+import static jcuda.jcudnn.cudnnRNNInputMode.CUDNN_LINEAR_INPUT;
+import static jcuda.jcudnn.cudnnRNNMode.CUDNN_LSTM;
+
+import dev.ahem.cuda.RowKernels.Runs;
+import dev.ahem.internal.compute.LstmShape;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.ToIntFunction;
+import jcuda.Pointer;
+import jcuda.jcudnn.JCudnn;
+import jcuda.jcudnn.cudnnDropoutDescriptor;
+import jcuda.jcudnn.cudnnRNNDataDescriptor;
+import jcuda.jcudnn.cudnnRNNDescriptor;
+import jcuda.jcudnn.cudnnTensorDescriptor;
+
+/** Describes one LSTM layer, its weights and its current batch to cuDNN. */
+final class CudnnDescriptors implements AutoCloseable {
+  private static final int PADDED_IO = 1;
+  private static final int GATES = 4;
+
+  private final Gpu gpu;
+  private final Cudnn cudnn;
+  private final LstmShape shape;
+  private final Deque<Runnable> releases = new ArrayDeque<>();
+
+  final cudnnRNNDescriptor rnn = new cudnnRNNDescriptor();
+  final cudnnRNNDataDescriptor x = new cudnnRNNDataDescriptor();
+  final cudnnRNNDataDescriptor y = new cudnnRNNDataDescriptor();
+  final cudnnTensorDescriptor state = new cudnnTensorDescriptor();
+  final long weightBytes;
+
+  CudnnDescriptors(Gpu gpu, Cudnn cudnn, LstmShape shape) {
+    this.gpu = gpu;
+    this.cudnn = cudnn;
+    this.shape = shape;
+    var dropout = new cudnnDropoutDescriptor();
+    create(dropout, JCudnn::cudnnCreateDropoutDescriptor, JCudnn::cudnnDestroyDropoutDescriptor);
+    create(rnn, JCudnn::cudnnCreateRNNDescriptor, JCudnn::cudnnDestroyRNNDescriptor);
+    create(x, JCudnn::cudnnCreateRNNDataDescriptor, JCudnn::cudnnDestroyRNNDataDescriptor);
+    create(y, JCudnn::cudnnCreateRNNDataDescriptor, JCudnn::cudnnDestroyRNNDataDescriptor);
+    createTensor(state);
+    cudnn.check(
+        JCudnn.cudnnSetDropoutDescriptor(dropout, cudnn.handle, 0, new Pointer(), 0, 0),
+        "cudnnSetDropoutDescriptor");
+    cudnn.check(
+        JCudnn.cudnnSetRNNDescriptor_v8(
+            rnn,
+            Integer.getInteger("ahem.experiment.algo", 0),
+            CUDNN_LSTM,
+            CUDNN_RNN_DOUBLE_BIAS,
+            shape.bidirectional() ? CUDNN_BIDIRECTIONAL : CUDNN_UNIDIRECTIONAL,
+            CUDNN_LINEAR_INPUT,
+            CUDNN_DATA_FLOAT,
+            CUDNN_DATA_FLOAT,
+            CUDNN_FMA_MATH, // The default would allow TF32.
+            shape.inputs(),
+            shape.cells(),
+            shape.cells(),
+            1,
+            dropout,
+            Integer.getInteger("ahem.experiment.padded", PADDED_IO)),
+        "cudnnSetRNNDescriptor_v8");
+    long[] bytes = {0};
+    cudnn.check(
+        JCudnn.cudnnGetRNNWeightSpaceSize(cudnn.handle, rnn, bytes), "cudnnGetRNNWeightSpaceSize");
+    weightBytes = bytes[0];
+  }
+
+  private <T> void create(T descriptor, ToIntFunction<T> create, ToIntFunction<T> destroy) {
+    cudnn.check(create.applyAsInt(descriptor), "creating a cuDNN descriptor");
+    releases.push(gpu.own(() -> destroy.applyAsInt(descriptor)));
+  }
+
+  private void createTensor(cudnnTensorDescriptor tensor) {
+    create(tensor, JCudnn::cudnnCreateTensorDescriptor, JCudnn::cudnnDestroyTensorDescriptor);
+  }
+
+  /** Asks where each gate's matrices and biases lie: runs from our layout to the weight space. */
+  int[] weightRuns(long weightSpace) {
+    var matrixShape = new cudnnTensorDescriptor();
+    var biasShape = new cudnnTensorDescriptor();
+    createTensor(matrixShape);
+    createTensor(biasShape);
+    int[] runs = new int[Runs.SIZE * shape.directions() * 2 * GATES * 2];
+    int run = 0;
+    for (int d = 0; d < shape.directions(); d++) {
+      for (int id = 0; id < 2 * GATES; id++) {
+        Pointer matrix = new Pointer();
+        Pointer bias = new Pointer();
+        cudnn.check(
+            JCudnn.cudnnGetRNNWeightParams(
+                cudnn.handle,
+                rnn,
+                d,
+                weightBytes,
+                Address.pointer(weightSpace),
+                id,
+                matrixShape,
+                matrix,
+                biasShape,
+                bias),
+            "cudnnGetRNNWeightParams");
+        boolean input = id < GATES;
+        int size = shape.cells() * (input ? shape.inputs() : shape.cells());
+        int ours = (input ? shape.inputWeights(d) : shape.recurrentWeights(d)) + id % GATES * size;
+        Runs.set(runs, run++, ours, index(matrix, weightSpace), size);
+        int ourBias = shape.inputBias(d) + id * shape.cells();
+        Runs.set(runs, run++, ourBias, index(bias, weightSpace), shape.cells());
+      }
+    }
+    return runs;
+  }
+
+  private static int index(Pointer pointer, long base) {
+    return (int) ((Address.of(pointer) - base) / Float.BYTES);
+  }
+
+  /** Sets the descriptors to a padded batch [longest, lengths.length, width]. */
+  void describe(int[] lengths, int longest) {
+    describe(x, lengths, longest, shape.inputs());
+    describe(y, lengths, longest, shape.outputs());
+    int[] sides = {shape.directions(), lengths.length, shape.cells()};
+    int[] strides = {lengths.length * shape.cells(), shape.cells(), 1};
+    cudnn.check(
+        JCudnn.cudnnSetTensorNdDescriptor(state, CUDNN_DATA_FLOAT, sides.length, sides, strides),
+        "cudnnSetTensorNdDescriptor");
+  }
+
+  private void describe(cudnnRNNDataDescriptor data, int[] lengths, int longest, int width) {
+    cudnn.check(
+        JCudnn.cudnnSetRNNDataDescriptor(
+            data,
+            CUDNN_DATA_FLOAT,
+            CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED,
+            longest,
+            lengths.length,
+            width,
+            lengths,
+            new Pointer()),
+        "cudnnSetRNNDataDescriptor");
+  }
+
+  @Override
+  public void close() {
+    while (!releases.isEmpty()) {
+      gpu.release(releases.pop());
+    }
+  }
+}

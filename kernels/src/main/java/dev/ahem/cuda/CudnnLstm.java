@@ -1,0 +1,225 @@
+package dev.ahem.cuda;
+
+import static dev.ahem.cuda.Address.pointer;
+import static jcuda.jcudnn.cudnnForwardMode.CUDNN_FWD_MODE_INFERENCE;
+import static jcuda.jcudnn.cudnnForwardMode.CUDNN_FWD_MODE_TRAINING;
+import static jcuda.jcudnn.cudnnWgradMode.CUDNN_WGRAD_MODE_ADD;
+
+import dev.ahem.AhemException;
+import dev.ahem.cuda.RowKernels.Runs;
+import dev.ahem.internal.compute.LstmShape;
+import dev.ahem.internal.compute.Ragged;
+import java.util.List;
+import java.util.stream.IntStream;
+import jcuda.jcudnn.JCudnn;
+
+/**
+ * An LSTM layer by cuDNN's v8 RNN calls. Its batches are padded and time-major, and leave out the
+ * empty sequences; its weight space is opaque. So everything is copied in and out.
+ */
+final class CudnnLstm extends CudaLstm {
+  private static final int MAX_STEPS = 65_535;
+
+  private final Cudnn cudnn;
+  private final CudnnDescriptors descriptors;
+  private final Relayout weightLayout;
+  private final Relayout frameLayout;
+  private final Relayout stateLayout;
+  private final DeviceTable lengthTable;
+  private final DeviceMemory weightSpace;
+  private final DeviceMemory dWeightSpace;
+  private final DeviceMemory paddedX;
+  private final DeviceMemory paddedY;
+  private final DeviceMemory paddedDx;
+  private final DeviceMemory paddedDy;
+  private final DeviceMemory states;
+  private final DeviceMemory reserve;
+
+  // Of the last forward pass.
+  private long lengths;
+  private long paddedRows;
+  private final long[] workBytes = {0};
+  private final long[] reserveBytes = {0};
+
+  CudnnLstm(Device device, LstmShape shape, Cudnn cudnn, RowKernels rows) {
+    super(device, shape);
+    this.cudnn = cudnn;
+    descriptors = new CudnnDescriptors(device.gpu(), cudnn, shape);
+    weightLayout = new Relayout(device, rows);
+    frameLayout = new Relayout(device, rows);
+    stateLayout = new Relayout(device, rows);
+    lengthTable = new DeviceTable(device);
+    weightSpace = device.workspace();
+    dWeightSpace = device.workspace();
+    paddedX = device.workspace();
+    paddedY = device.workspace();
+    paddedDx = device.workspace();
+    paddedDy = device.workspace();
+    states = device.workspace();
+    reserve = device.workspace();
+    weightLayout.set(descriptors.weightRuns(zeroWeights(weightSpace)), 1);
+  }
+
+  private long zeroWeights(DeviceMemory space) {
+    long address = space.reserveBytes(descriptors.weightBytes);
+    DeviceMemory.fill(device.gpu(), address, descriptors.weightBytes / Float.BYTES, 0);
+    return address;
+  }
+
+  @Override
+  void load(long weights) {
+    weightLayout.toTheirs(weights, weightSpace.address(), 1);
+  }
+
+  @Override
+  void forward(long x, Ragged batch, long state, long y, boolean training) {
+    if (batch.longest() > MAX_STEPS) {
+      throw new AhemException(
+          "a sequence has %d frames, and cuDNN takes at most %d; cut it into shorter clips"
+              .formatted(batch.longest(), MAX_STEPS));
+    }
+    int[] present = IntStream.range(0, batch.count()).filter(b -> batch.length(b) > 0).toArray();
+    describe(batch, present);
+    int mode = training ? CUDNN_FWD_MODE_TRAINING : CUDNN_FWD_MODE_INFERENCE;
+    cudnn.check(
+        JCudnn.cudnnGetRNNTempSpaceSizes(
+            cudnn.handle, descriptors.rnn, mode, descriptors.x, workBytes, reserveBytes),
+        "cudnnGetRNNTempSpaceSizes");
+
+    // h and c going in, then h and c coming out.
+    long[] planes = new long[4];
+    if (state != 0) {
+      long plane = (long) present.length * shape.cells();
+      states.reserve(plane, planes.length);
+      for (int i = 0; i < planes.length; i++) {
+        planes[i] = Address.at(states.address(), i * plane);
+      }
+      layOutState(batch, present);
+      stateLayout.toTheirs(state, planes[0], shape.cells());
+    }
+    cudnn.check(
+        JCudnn.cudnnRNNForward(
+            cudnn.handle,
+            descriptors.rnn,
+            mode,
+            pointer(lengths),
+            descriptors.x,
+            pointer(pad(x, batch, shape.inputs(), paddedX)),
+            descriptors.y,
+            pointer(zeroPadded(batch, shape.outputs(), paddedY)),
+            descriptors.state,
+            pointer(planes[0]),
+            pointer(planes[2]),
+            descriptors.state,
+            pointer(planes[1]),
+            pointer(planes[3]),
+            descriptors.weightBytes,
+            pointer(weightSpace.address()),
+            workBytes[0],
+            pointer(cudnn.workspace.reserveBytes(workBytes[0])),
+            reserveBytes[0],
+            pointer(training ? reserve.reserveBytes(reserveBytes[0]) : 0)),
+        "cudnnRNNForward");
+    frameLayout.toOurs(paddedY.address(), y, shape.outputs(), false);
+    if (state != 0) {
+      stateLayout.toOurs(planes[2], state, shape.cells(), false);
+    }
+  }
+
+  private void describe(Ragged batch, int[] present) {
+    int[] presentLengths = new int[present.length];
+    int[] runs = new int[Runs.SIZE * present.length];
+    for (int i = 0; i < present.length; i++) {
+      presentLengths[i] = batch.length(present[i]);
+      Runs.set(runs, i, batch.offset(present[i]), i, presentLengths[i]);
+    }
+    paddedRows = (long) present.length * batch.longest();
+    lengths = lengthTable.put(presentLengths);
+    frameLayout.set(runs, present.length);
+    descriptors.describe(presentLengths, batch.longest());
+  }
+
+  private void layOutState(Ragged batch, int[] present) {
+    int[] runs = new int[Runs.SIZE * 2 * present.length];
+    for (int i = 0; i < 2 * present.length; i++) {
+      Runs.set(runs, i, i / present.length * batch.count() + present[i % present.length], i, 1);
+    }
+    stateLayout.set(runs, 1);
+  }
+
+  /** cuDNN may multiply the padding by zero, which would not remove a stray NaN. */
+  private long zeroPadded(Ragged batch, int width, DeviceMemory padded) {
+    long address = padded.reserve(paddedRows, width);
+    if (paddedRows > batch.rows()) {
+      DeviceMemory.fill(device.gpu(), address, paddedRows * width, 0);
+    }
+    return address;
+  }
+
+  private long pad(long ours, Ragged batch, int width, DeviceMemory padded) {
+    frameLayout.toTheirs(ours, zeroPadded(batch, width, padded), width);
+    return padded.address();
+  }
+
+  @Override
+  void backward(long x, Ragged batch, long dy, long dx, long dWeights) {
+    long work = cudnn.workspace.reserveBytes(workBytes[0]);
+    cudnn.check(
+        JCudnn.cudnnRNNBackwardData_v8(
+            cudnn.handle,
+            descriptors.rnn,
+            pointer(lengths),
+            descriptors.y,
+            pointer(paddedY.address()),
+            pointer(pad(dy, batch, shape.outputs(), paddedDy)),
+            descriptors.x,
+            pointer(paddedDx.reserve(paddedRows, shape.inputs())),
+            descriptors.state,
+            pointer(0),
+            pointer(0),
+            pointer(0),
+            descriptors.state,
+            pointer(0),
+            pointer(0),
+            pointer(0),
+            descriptors.weightBytes,
+            pointer(weightSpace.address()),
+            workBytes[0],
+            pointer(work),
+            reserveBytes[0],
+            pointer(reserve.address())),
+        "cudnnRNNBackwardData_v8");
+    cudnn.check(
+        JCudnn.cudnnRNNBackwardWeights_v8(
+            cudnn.handle,
+            descriptors.rnn,
+            CUDNN_WGRAD_MODE_ADD,
+            pointer(lengths),
+            descriptors.x,
+            pointer(paddedX.address()),
+            descriptors.state,
+            pointer(0),
+            descriptors.y,
+            pointer(paddedY.address()),
+            descriptors.weightBytes,
+            pointer(zeroWeights(dWeightSpace)),
+            workBytes[0],
+            pointer(work),
+            reserveBytes[0],
+            pointer(reserve.address())),
+        "cudnnRNNBackwardWeights_v8");
+    weightLayout.toOurs(dWeightSpace.address(), dWeights, 1, true);
+    if (dx != 0) {
+      frameLayout.toOurs(paddedDx.address(), dx, shape.inputs(), false);
+    }
+  }
+
+  @Override
+  public void close() {
+    descriptors.close();
+    lengthTable.close();
+    List.of(weightLayout, frameLayout, stateLayout).forEach(Relayout::close);
+    List.of(weightSpace, dWeightSpace, paddedX, paddedY, paddedDx, paddedDy, states, reserve)
+        .forEach(DeviceMemory::close);
+  }
+}

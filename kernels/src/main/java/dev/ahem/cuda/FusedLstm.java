@@ -1,0 +1,152 @@
+package dev.ahem.cuda;
+
+import dev.ahem.cuda.Products.Form;
+import dev.ahem.internal.compute.LstmShape;
+import dev.ahem.internal.compute.Ragged;
+import org.jspecify.annotations.Nullable;
+
+/** An LSTM layer as matrix products around the persistent kernels of lstm.cu. */
+final class FusedLstm extends CudaLstm {
+  private static final int GATES = 4;
+  private static final int KEPT_PLANES = 3;
+
+  /** The sizes that lstm.cu is compiled for. */
+  enum Size {
+    UP_TO_32(32, 1, 0),
+    UP_TO_64(64, 1, 0),
+    UP_TO_96(96, 1, 0),
+    UP_TO_128(128, 2, 64 << 10);
+
+    private static final int STATIC_SHARED_BYTES = 4 << 10;
+
+    final int cells;
+    final int threads;
+    final int sharedBytes;
+    final String infer;
+    final String forward;
+    final String backward;
+
+    Size(int cells, int cellsPerThread, int sharedBytes) {
+      this.cells = cells;
+      this.sharedBytes = sharedBytes;
+      threads = GATES * cells / cellsPerThread;
+      infer = "lstm_infer_" + cells;
+      forward = "lstm_forward_" + cells;
+      backward = "lstm_backward_" + cells;
+    }
+
+    /** The least size that holds the layer, if this card can run it. */
+    static @Nullable Size fitting(int cells, Gpu gpu) {
+      for (Size size : values()) {
+        if (cells <= size.cells) {
+          return size.sharedBytes + STATIC_SHARED_BYTES <= gpu.sharedBytesPerBlock ? size : null;
+        }
+      }
+      return null;
+    }
+  }
+
+  private final Size size;
+  private final Products products;
+  private final RowKernels rows;
+  private final DeviceTable offsets;
+  private final DeviceMemory gates;
+  private final DeviceMemory kept;
+  private final DeviceMemory dBiases;
+  private long weights;
+
+  FusedLstm(Device device, LstmShape shape, Size size, Products products, RowKernels rows) {
+    super(device, shape);
+    this.size = size;
+    this.products = products;
+    this.rows = rows;
+    offsets = new DeviceTable(device);
+    gates = device.workspace();
+    kept = device.workspace();
+    dBiases = device.workspace();
+  }
+
+  @Override
+  void load(long weights) {
+    this.weights = weights;
+  }
+
+  @Override
+  void forward(long x, Ragged batch, long state, long y, boolean training) {
+    int n = batch.rows();
+    gates.reserve(n, (long) GATES * shape.outputs());
+    long last = training ? kept.reserve(n, (long) KEPT_PLANES * shape.outputs()) : state;
+    Matrix inputs = Matrix.dense(x, n, shape.inputs());
+    for (int d = 0; d < shape.directions(); d++) {
+      products.multiply(Form.NT, inputs, inputWeights(weights, d), gates(n, d), false);
+    }
+    recurrence(training ? size.forward : size.infer, batch)
+        .pointer(y)
+        .pointer(last)
+        .launch(batch.count(), shape.directions(), size.threads);
+  }
+
+  @Override
+  void backward(long x, Ragged batch, long dy, long dx, long dWeights) {
+    int n = batch.rows();
+    int biasCount = 2 * GATES * shape.cells();
+    long perSequence = dBiases.reserve((long) shape.directions() * batch.count(), biasCount);
+    recurrence(size.backward, batch)
+        .pointer(kept.address())
+        .pointer(dy)
+        .pointer(perSequence)
+        .launch(batch.count(), shape.directions(), size.threads);
+
+    Matrix inputs = Matrix.dense(x, n, shape.inputs());
+    Matrix hiddenBefore = Matrix.dense(kept.address(), n, shape.outputs());
+    for (int d = 0; d < shape.directions(); d++) {
+      Matrix dGates = gates(n, d);
+      Matrix dRecurrent =
+          Matrix.dense(
+              Address.at(dWeights, shape.recurrentWeights(d)), dGates.columns(), shape.cells());
+      products.multiply(Form.TN, dGates, inputs, inputWeights(dWeights, d), true);
+      products.multiply(
+          Form.TN, dGates, hiddenBefore.part(d, shape.directions()), dRecurrent, true);
+      rows.sumColumns(
+          Address.at(perSequence, (long) d * batch.count() * biasCount),
+          batch.count(),
+          biasCount,
+          Address.at(dWeights, shape.inputBias(d)),
+          true);
+      if (dx != 0) {
+        Matrix dInputs = Matrix.dense(dx, n, shape.inputs());
+        products.multiply(Form.NN, dGates, inputWeights(weights, d), dInputs, d > 0);
+      }
+    }
+  }
+
+  private Launcher recurrence(String kernel, Ragged batch) {
+    long table = offsets.put(batch.offsets());
+    return device
+        .kernel("lstm", kernel)
+        .sharedBytes(size.sharedBytes)
+        .pointer(table)
+        .integer(shape.cells())
+        .pointer(Address.at(weights, shape.recurrentWeights(0)))
+        .integer(shape.weightsPerDirection())
+        .pointer(gates.address());
+  }
+
+  private Matrix gates(int n, int direction) {
+    return Matrix.dense(gates.address(), n, GATES * shape.outputs())
+        .part(direction, shape.directions());
+  }
+
+  private Matrix inputWeights(long all, int direction) {
+    long address = Address.at(all, shape.inputWeights(direction));
+    return Matrix.dense(address, GATES * shape.cells(), shape.inputs());
+  }
+
+  @Override
+  public void close() {
+    offsets.close();
+    gates.close();
+    kept.close();
+    dBiases.close();
+  }
+}
