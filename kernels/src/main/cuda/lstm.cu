@@ -144,7 +144,7 @@ DEVICE void forward(const int *__restrict__ offsets, int cells, const float *__r
 #pragma unroll
   for (int own = 0; own < S::OWN; own++) {
     const int cell = firstCell + own;
-    const bool carried = !TRAINING && state && cell < cells;
+    const bool carried = state && cell < cells;
     h[own] = carried ? ownState[own] : 0.f;
     c[own] = carried ? ownState[gridDim.x * cells + own] : 0.f;
     bias[own] =
@@ -203,7 +203,7 @@ DEVICE void forward(const int *__restrict__ offsets, int cells, const float *__r
     }
   });
 
-  if (TRAINING || !state) return;
+  if (!state) return;
     // By way of shared memory, so that no address stays in a register through the loop.
 #pragma unroll
   for (int own = 0; own < S::OWN; own++) {
