@@ -11,6 +11,7 @@ public final class MonoReader {
   private final Resampler[] resamplers;
   private final float[] block = new float[AudioFiles.BLOCK];
   private final float[] mono;
+  private long position;
 
   /** Reads one channel, counted from 0, or the {@link AudioFiles#MIX}. */
   public MonoReader(AudioSource source, int channel, SampleSink sink) {
@@ -46,7 +47,13 @@ public final class MonoReader {
         resamplers[i].accept(mono, 0, frames);
       }
     }
+    position += Math.max(0, frames);
     return frames >= 0;
+  }
+
+  /** How much has been read. */
+  public double seconds() {
+    return (double) position / source.rate();
   }
 
   private void extract(int channel, int frames) {

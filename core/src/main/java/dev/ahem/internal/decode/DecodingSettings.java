@@ -1,117 +1,88 @@
 package dev.ahem.internal.decode;
 
 import dev.ahem.AhemException;
+import dev.ahem.internal.io.Settings;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * How posteriors become events. A model file stores these.
+ * How posteriors become events.
  *
  * @param ctc whether the outputs are CTC's spikes, with the blank at 0, and not classes of frames
- * @param smoothing seconds over which the posteriors of a frame-wise model are averaged
+ * @param smoothing seconds over which frame posteriors are averaged
  * @param joinGap events of one class that are at most this many seconds apart become one
  * @param events the outputs that make events; the others are background
  */
 public record DecodingSettings(
     boolean ctc, double smoothing, double joinGap, List<EventClass> events) {
-  public static final double MAX_SECONDS = 60;
-  private static final double FRAME_WISE_SECONDS = 0.15;
+  public static final String SMOOTHING = "smoothing";
+  public static final String JOIN_GAP = "join-gap";
+  public static final String THRESHOLD = "threshold";
+  public static final String LEAST_DURATION = "least-duration";
+  public static final int MAX_SECONDS = 60;
 
-  public DecodingSettings {
-    requireRange("smoothing", smoothing, MAX_SECONDS);
-    requireRange("the gap to join", joinGap, MAX_SECONDS);
-    events = List.copyOf(events);
-  }
+  private static final String DEFAULT_SECONDS = "0.15";
 
-  /** The defaults for a frame-wise model, given each event label's output. */
-  public static DecodingSettings frames(Map<String, Integer> outputs) {
-    return new DecodingSettings(false, FRAME_WISE_SECONDS, 0, classes(outputs, FRAME_WISE_SECONDS));
-  }
-
-  /** The defaults for a CTC model, given each event label's output. */
-  public static DecodingSettings ctc(Map<String, Integer> outputs) {
-    return new DecodingSettings(true, 0, 0, classes(outputs, 0));
-  }
-
-  private static List<EventClass> classes(Map<String, Integer> outputs, double leastDuration) {
-    List<EventClass> events = new ArrayList<>();
-    outputs.forEach((label, output) -> events.add(new EventClass(label, output, 0, leastDuration)));
-    events.sort(Comparator.comparingInt(EventClass::output));
-    return events;
-  }
-
-  public DecodingSettings withEvents(List<EventClass> changed) {
-    return new DecodingSettings(ctc, smoothing, joinGap, changed);
-  }
-
-  public List<String> labels() {
-    List<String> labels = new ArrayList<>();
-    for (EventClass event : events) {
-      labels.add(event.label());
+  /**
+   * Reads the settings that recipes and model files hold. Each is optional, and {@code threshold}
+   * and {@code least-duration} may also be given for one class, as in {@code threshold.filler}.
+   *
+   * @param outputs a name for each of the network's outputs
+   * @param classes the outputs that are events
+   */
+  public static DecodingSettings of(
+      boolean ctc, List<String> outputs, List<String> classes, Map<String, String> given) {
+    Map<String, String> values = new HashMap<>();
+    values.put(SMOOTHING, DEFAULT_SECONDS);
+    values.put(JOIN_GAP, "0");
+    values.put(THRESHOLD, given.getOrDefault(THRESHOLD, "0"));
+    values.put(LEAST_DURATION, given.getOrDefault(LEAST_DURATION, ctc ? "0" : DEFAULT_SECONDS));
+    for (String label : classes) {
+      values.put(key(THRESHOLD, label), values.get(THRESHOLD));
+      values.put(key(LEAST_DURATION, label), values.get(LEAST_DURATION));
     }
-    return labels;
-  }
-
-  /** Entries for a model file, all under {@code decoding.}. */
-  public Map<String, String> toMetadata() {
-    Map<String, String> entries = new LinkedHashMap<>();
-    entries.put("decoding.kind", ctc ? "ctc" : "frames");
-    entries.put("decoding.smoothing", Double.toString(smoothing));
-    entries.put("decoding.join_gap", Double.toString(joinGap));
-    for (int i = 0; i < events.size(); i++) {
-      EventClass event = events.get(i);
-      entries.put(key(i, "label"), event.label());
-      entries.put(key(i, "output"), Integer.toString(event.output()));
-      entries.put(key(i, "threshold"), Double.toString(event.threshold()));
-      entries.put(key(i, "least_duration"), Double.toString(event.leastDuration()));
+    for (Map.Entry<String, String> entry : given.entrySet()) {
+      if (values.put(entry.getKey(), entry.getValue()) == null) {
+        throw new AhemException(
+            "there is no decoding setting %s; the classes are %s"
+                .formatted(entry.getKey(), String.join(", ", classes)));
+      }
     }
-    return entries;
-  }
-
-  /** Reads what {@link #toMetadata} wrote, and ignores other entries. */
-  public static DecodingSettings fromMetadata(Map<String, String> entries) {
+    var settings = new Settings(values);
     List<EventClass> events = new ArrayList<>();
-    for (int i = 0; entries.containsKey(key(i, "label")); i++) {
+    for (String label : classes) {
       events.add(
           new EventClass(
-              text(entries, key(i, "label")),
-              (int) number(entries, key(i, "output")),
-              number(entries, key(i, "threshold")),
-              number(entries, key(i, "least_duration"))));
+              label,
+              outputs.indexOf(label),
+              settings.number(key(THRESHOLD, label), 0, 1),
+              settings.number(key(LEAST_DURATION, label), 0, MAX_SECONDS)));
     }
     return new DecodingSettings(
-        text(entries, "decoding.kind").equals("ctc"),
-        number(entries, "decoding.smoothing"),
-        number(entries, "decoding.join_gap"),
-        events);
+        ctc,
+        settings.number(SMOOTHING, 0, MAX_SECONDS),
+        settings.number(JOIN_GAP, 0, MAX_SECONDS),
+        List.copyOf(events));
   }
 
-  private static String key(int event, String field) {
-    return "decoding.event." + event + "." + field;
+  /** The name of a setting for one class. */
+  public static String key(String setting, String label) {
+    return setting + "." + label;
   }
 
-  private static String text(Map<String, String> entries, String key) {
-    String text = entries.get(key);
-    if (text == null) {
-      throw new AhemException(key + " is missing");
+  /** The stored settings with a user's changes: one for all classes replaces each class's own. */
+  public static Map<String, String> override(
+      Map<String, String> stored, Map<String, String> changes) {
+    Map<String, String> merged = new HashMap<>();
+    for (Map.Entry<String, String> entry : stored.entrySet()) {
+      String key = entry.getKey();
+      if (!changes.containsKey(key.substring(0, Math.max(0, key.indexOf('.'))))) {
+        merged.put(key, entry.getValue());
+      }
     }
-    return text;
-  }
-
-  private static double number(Map<String, String> entries, String key) {
-    try {
-      return Double.parseDouble(text(entries, key));
-    } catch (NumberFormatException e) {
-      throw new AhemException(key + " is not a number", e);
-    }
-  }
-
-  static void requireRange(String what, double value, double most) {
-    if (!(value >= 0 && value <= most)) {
-      throw new AhemException(what + " must be from 0 to " + (int) most + ", not " + value);
-    }
+    merged.putAll(changes);
+    return merged;
   }
 }

@@ -17,7 +17,7 @@ public final class GreedyCtc {
     int classes = posteriors.classes();
     int previous = BLANK;
     for (int t = 0; t < posteriors.frames(); t++) {
-      int output = FrameChoice.likeliest(posteriors.values(), t * classes, 0, classes);
+      int output = RunFinder.likeliest(posteriors.values(), t * classes, classes);
       if (output != BLANK) {
         float value = posteriors.get(t, output);
         Token run =

@@ -1,55 +1,62 @@
 package dev.ahem.internal.decode;
 
 import dev.ahem.Event;
+import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Joins close segments of one class, drops short ones, and gives the rest their times. */
-final class Segments {
+/** Joins close runs of one class, drops short ones, and makes events of the rest. */
+final class Segments implements Run.Sink {
   /** Keeps 5 frames of 0.03 s from falling short of 0.15 s. */
   private static final double ROUNDING = 1e-9;
 
+  private final List<EventClass> classes;
   private final double step;
   private final long joinFrames;
   private final Consumer<Event> events;
-  private @Nullable EventClass held;
+  private int held;
   private long start;
   private long end;
-  private double weightedScore;
-  private long weight;
+  private double scoreSum;
+  private long frames;
 
   Segments(DecodingSettings settings, double step, Consumer<Event> events) {
+    this.classes = settings.events();
     this.step = step;
     this.joinFrames = settings.joinGap() == 0 ? -1 : (long) (settings.joinGap() / step + ROUNDING);
     this.events = events;
   }
 
-  void add(EventClass event, long first, long last, double score) {
-    nothingStartsBefore(first);
-    if (held == null || held.output() != event.output()) {
-      flush();
-      held = event;
-      start = first;
+  @Override
+  public void add(Run run) {
+    quietUntil(run.first());
+    if (frames == 0 || held != run.event()) {
+      finish();
+      held = run.event();
+      start = run.first();
     }
-    end = last;
-    weightedScore += score * (last - first);
-    weight += last - first;
-    nothingStartsBefore(last);
+    end = run.end();
+    scoreSum += run.mean() * (end - run.first());
+    frames += end - run.first();
+    quietUntil(end);
   }
 
-  void nothingStartsBefore(long frame) {
-    if (held != null && frame - end > joinFrames) {
-      flush();
+  @Override
+  public void quietUntil(long frame) {
+    if (frame - end > joinFrames) {
+      finish();
     }
   }
 
-  void flush() {
-    EventClass event = held;
-    double score = Math.min(1, weightedScore / weight);
-    held = null;
-    weightedScore = 0;
-    weight = 0;
-    if (event != null && (end - start) * step + ROUNDING >= event.leastDuration()) {
+  @Override
+  public void finish() {
+    if (frames == 0) {
+      return;
+    }
+    double score = Math.min(1, scoreSum / frames);
+    scoreSum = 0;
+    frames = 0;
+    EventClass event = classes.get(held);
+    if ((end - start) * step + ROUNDING >= event.leastDuration()) {
       events.accept(new Event(event.label(), seconds(start), seconds(end), score));
     }
   }

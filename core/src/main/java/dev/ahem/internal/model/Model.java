@@ -1,6 +1,7 @@
 package dev.ahem.internal.model;
 
 import dev.ahem.AhemException;
+import dev.ahem.internal.decode.DecodingSettings;
 import dev.ahem.internal.features.FrontEnd;
 import dev.ahem.internal.network.Topology;
 import java.util.HashSet;
@@ -58,6 +59,10 @@ public record Model(
   /** The seconds from one row of posteriors to the next. */
   public double step() {
     return frontEnd.settings().step();
+  }
+
+  public DecodingSettings decodingSettings() {
+    return DecodingSettings.of(objective != Objective.FRAMES, outputs, classes, decoding);
   }
 
   public Model withWeights(Topology topology, float[] weights) {

@@ -1,35 +1,41 @@
 package dev.ahem.internal.decode;
 
 import java.util.Arrays;
+import java.util.List;
 
-/** A centred mean over {@code width} frames. The recording is mirrored at both ends. */
-final class MovingAverage implements FrameSink {
+/**
+ * Finds runs in frame posteriors after a centred mean over {@code width} frames, for which the
+ * recording is mirrored at both ends.
+ */
+final class FrameDecoder implements Decoder {
   private final int width;
   private final int classes;
-  private final FrameSink next;
+  private final RunFinder runs;
   private final float[] recent;
   private final float[] mean;
   private long received;
   private long given;
 
-  MovingAverage(int width, int classes, FrameSink next) {
+  FrameDecoder(List<EventClass> events, int classes, int width, Run.Sink sink) {
     this.width = width;
     this.classes = classes;
-    this.next = next;
+    runs = new RunFinder(events, classes, sink);
     recent = new float[width * classes];
     mean = new float[classes];
   }
 
   @Override
-  public void accept(float[] rows, int first, int count) {
+  public void accept(float[] values, float[] timing, int first, int count) {
     for (int row = first; row < first + count; row++) {
-      System.arraycopy(rows, row * classes, recent, (int) (received % width) * classes, classes);
-      received++;
-      if (received >= width) {
-        while (given + (width - 1) / 2 < received) {
-          give();
-        }
-      }
+      accept(values, row);
+    }
+  }
+
+  void accept(float[] values, int row) {
+    System.arraycopy(values, row * classes, recent, (int) (received % width) * classes, classes);
+    received++;
+    while (received >= width && given + (width - 1) / 2 < received) {
+      give();
     }
   }
 
@@ -38,7 +44,7 @@ final class MovingAverage implements FrameSink {
     while (given < received) {
       give();
     }
-    next.finish();
+    runs.finish();
   }
 
   private void give() {
@@ -55,7 +61,7 @@ final class MovingAverage implements FrameSink {
       mean[c] /= width;
     }
     given++;
-    next.accept(mean, 0, 1);
+    runs.accept(mean, 0);
   }
 
   private long mirrored(long frame) {

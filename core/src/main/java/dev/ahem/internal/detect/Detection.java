@@ -1,0 +1,32 @@
+package dev.ahem.internal.detect;
+
+import dev.ahem.Event;
+import dev.ahem.internal.decode.Posteriors;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was found in one recording.
+ *
+ * @param warning a line for the user if the audio was damaged or ended early
+ */
+public record Detection(double seconds, List<Channel> channels, @Nullable String warning) {
+  /**
+   * One channel's result.
+   *
+   * @param number counted from 1, or 0 for the mix
+   * @param posteriors present if the run was asked to keep them
+   */
+  public record Channel(int number, List<Event> events, @Nullable Posteriors posteriors) {}
+
+  /** The events of the only channel. */
+  public List<Event> events() {
+    return channels.get(0).events();
+  }
+
+  /** The posteriors of the only channel, which the run must have kept. */
+  public Posteriors posteriors() {
+    return Objects.requireNonNull(channels.get(0).posteriors());
+  }
+}

@@ -1,0 +1,138 @@
+package dev.ahem.internal.detect;
+
+import dev.ahem.AhemException;
+import dev.ahem.Event;
+import dev.ahem.internal.audio.AudioSource;
+import dev.ahem.internal.audio.MonoReader;
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.FilterbankPlan;
+import dev.ahem.internal.decode.DecodingSettings;
+import dev.ahem.internal.features.FrameExtractor;
+import dev.ahem.internal.model.Model;
+import dev.ahem.internal.network.Layer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * Runs a model over recordings of any length and number, in bounded memory. A recording's result
+ * does not depend on the others. Thread-safe. Closing it leaves the back end open.
+ */
+public final class Engine implements AutoCloseable {
+  private static final double FILTERBANK_FLOPS_PER_SECOND = 2e6;
+
+  /** A recording this short is done before a second thread could help. */
+  private static final double SHORT_SECONDS = 120;
+
+  private static final int CPU_ROWS_PER_THREAD = 6_000;
+  private static final int CPU_BATCH_VALUES = 1 << 22;
+  private static final int GPU_BATCH_VALUES = 1 << 25;
+
+  final DecodingSettings decoding;
+  final Pool<FrameExtractor> extractors;
+  final int batchRows;
+  private final Model model;
+  private final int threads;
+  private final Pool<WindowRunner> runners;
+
+  /** Is told of each recording on the caller's thread, in the order of the inputs. */
+  public interface Listener {
+    void done(int index, Detection detection);
+
+    /** A recording could not be read. If this returns, the run goes on with the others. */
+    default void failed(int index, AhemException problem) {
+      throw problem;
+    }
+  }
+
+  /** At most {@code threads} recordings are read at once. */
+  public Engine(Model model, Backend backend, int threads) {
+    this.model = model;
+    this.threads = threads;
+    decoding = model.decodingSettings();
+    FilterbankPlan plan = model.frontEnd().settings().plan();
+    extractors = new Pool<>(() -> new FrameExtractor(backend, plan), FrameExtractor::close);
+    runners = new Pool<>(() -> new WindowRunner(backend, model), WindowRunner::close);
+    int widest = Math.max(128, model.topology().inputs());
+    for (Layer layer : model.topology().layers()) {
+      widest = Math.max(widest, layer.outputs());
+    }
+    batchRows =
+        backend.device().equals("cpu")
+            ? Math.min(CPU_BATCH_VALUES / widest, CPU_ROWS_PER_THREAD * Math.max(2, threads))
+            : GPU_BATCH_VALUES / widest;
+  }
+
+  /** The rough cost of so much audio, for choosing a device. */
+  public static double flops(Model model, double seconds) {
+    return seconds * (FILTERBANK_FLOPS_PER_SECOND + model.topology().flopsPerRow() / model.step());
+  }
+
+  public Model model() {
+    return model;
+  }
+
+  public void run(Inputs inputs, Listener listener) {
+    new Pipeline(this, inputs, listener, threads == 1 ? 0 : Math.min(threads, inputs.count()))
+        .run();
+  }
+
+  /** Runs one recording with its channels mixed, and closes it. */
+  public Detection run(AudioSource source, boolean keepPosteriors) {
+    Inputs inputs = Inputs.of(1, i -> source);
+    List<Detection> result = new ArrayList<>();
+    new Pipeline(
+            this,
+            keepPosteriors ? inputs.withPosteriors() : inputs,
+            (index, detection) -> result.add(detection),
+            threads == 1 || source.seconds() < SHORT_SECONDS ? 0 : 1)
+        .run();
+    return result.get(0);
+  }
+
+  /** Starts a stream of 16 kHz samples, which tells {@code events} of each as it ends. */
+  public LiveTrack live(Consumer<Event> events) {
+    return new LiveTrack(this, events);
+  }
+
+  /**
+   * Follows a source as it arrives, and returns its seconds.
+   *
+   * @param channel as in {@link Inputs}
+   * @param events takes each event as it ends, with its channel from 1, or 0 for the mix
+   */
+  public double follow(AudioSource source, int channel, ObjIntConsumer<Event> events) {
+    int[] channels = Inputs.channelsOf(source, channel);
+    List<LiveTrack> tracks = new ArrayList<>();
+    try {
+      for (int chosen : channels) {
+        tracks.add(live(event -> events.accept(event, chosen + 1)));
+      }
+      var reader = new MonoReader(source, channels, tracks);
+      while (reader.advance()) {}
+      tracks.forEach(LiveTrack::finish);
+      return reader.seconds();
+    } finally {
+      tracks.forEach(LiveTrack::close);
+    }
+  }
+
+  void infer(List<Window> windows) {
+    if (windows.isEmpty()) {
+      return;
+    }
+    WindowRunner runner = runners.borrow();
+    try {
+      runner.run(windows);
+    } finally {
+      runners.giveBack(runner);
+    }
+  }
+
+  @Override
+  public void close() {
+    extractors.close();
+    runners.close();
+  }
+}

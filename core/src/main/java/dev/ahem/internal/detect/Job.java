@@ -1,0 +1,107 @@
+package dev.ahem.internal.detect;
+
+import dev.ahem.AhemException;
+import dev.ahem.internal.audio.AudioSource;
+import dev.ahem.internal.audio.MonoReader;
+import dev.ahem.internal.compute.FilterbankPlan;
+import dev.ahem.internal.features.FrameExtractor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One recording on its way through a run: read on one thread, and then reported on another. */
+final class Job {
+  /** Samples that go through the filterbank at a time, over all channels. */
+  private static final int PIECE = 1 << 18;
+
+  /** What a block of the lowest sample rate can add past that. */
+  private static final int SPARE = 1 << 14;
+
+  final int index;
+  private final List<Collector> collectors = new ArrayList<>();
+  private final List<Track> tracks = new ArrayList<>();
+  private double seconds;
+  private @Nullable String warning;
+  private @Nullable AhemException failure;
+
+  Job(int index) {
+    this.index = index;
+  }
+
+  /** Reads the recording into windows. What is wrong with it is kept for {@link #report}. */
+  void read(Engine engine, Inputs inputs, FrameExtractor extractor, Consumer<Window> windows) {
+    try (AudioSource source = inputs.open().apply(index)) {
+      int[] channels = Inputs.channelsOf(source, inputs.channel());
+      int piece = PIECE / channels.length;
+      int expected =
+          (int) Math.min(piece + SPARE, Math.ceil(source.seconds() * FilterbankPlan.RATE));
+      Windowing windowing = Windowing.offline(engine.model());
+      List<WindowCutter> cutters = new ArrayList<>();
+      for (int channel : channels) {
+        var collector =
+            new Collector(engine.model(), engine.decoding, channel + 1, inputs.keepPosteriors());
+        var track = new Track(windowing, collector);
+        collectors.add(collector);
+        tracks.add(track);
+        cutters.add(new WindowCutter(engine.model().frontEnd(), windowing, track, expected));
+      }
+      var reader = new MonoReader(source, channels, cutters);
+      for (boolean ended = false; !ended; ) {
+        ended = !reader.advance();
+        if (ended || cutters.get(0).waiting() >= piece) {
+          cut(cutters, extractor, ended, windows);
+        }
+      }
+      seconds = reader.seconds();
+      warning = source.warning();
+    } catch (AhemException e) {
+      failure = e;
+    } catch (Aborted e) {
+      throw e.cause;
+    }
+  }
+
+  private static void cut(
+      List<WindowCutter> cutters,
+      FrameExtractor extractor,
+      boolean ended,
+      Consumer<Window> windows) {
+    try {
+      for (WindowCutter cutter : cutters) {
+        cutter.cut(extractor, ended, windows);
+      }
+    } catch (AhemException e) {
+      throw new Aborted(e);
+    }
+  }
+
+  /** Carries a failure that is not this recording's, such as the device's, past the catch. */
+  private static final class Aborted extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final AhemException cause;
+
+    Aborted(AhemException cause) {
+      this.cause = cause;
+    }
+  }
+
+  void report(Engine.Listener listener) {
+    release();
+    if (failure != null) {
+      listener.failed(index, failure);
+      return;
+    }
+    List<Detection.Channel> channels = new ArrayList<>();
+    for (Collector collector : collectors) {
+      channels.add(collector.result());
+    }
+    listener.done(index, new Detection(seconds, channels, warning));
+  }
+
+  void release() {
+    for (Track track : tracks) {
+      track.close();
+    }
+  }
+}
