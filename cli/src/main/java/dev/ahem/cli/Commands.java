@@ -58,7 +58,7 @@ enum Commands {
 
       case REPRODUCE -> unbuilt();
 
-      case BENCH -> unbuilt();
+      case BENCH -> new BenchCommand();
 
       case DOCTOR -> unbuilt();
     };

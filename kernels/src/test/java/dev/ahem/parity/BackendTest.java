@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ahem.internal.compute.*;
+import dev.ahem.reference.CtcReference;
+import dev.ahem.reference.LstmReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,17 +1,15 @@
 package dev.ahem.parity;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static dev.ahem.reference.Agreement.widen;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.ahem.reference.Agreement;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
 /** Comparisons that NaN never passes. */
 final class Compare {
   static final double TOLERANCE = 1e-4;
-
-  /** One value may be this many tolerances off, so that a large array cannot hide a wrong one. */
-  private static final double OUTLIER = 20;
 
   private Compare() {}
 
@@ -23,42 +21,8 @@ final class Compare {
     assertClose(what, widen(actual), expected, tolerance);
   }
 
-  /** Bounds the norm of the difference over the norm. Infinities must match exactly. */
   static void assertClose(String what, double[] actual, double[] expected, double tolerance) {
-    assertThat(actual.length).as("size of %s", what).isEqualTo(expected.length);
-    double squares = 0;
-    double errorSquares = 0;
-    double largest = 0;
-    double worstError = 0;
-    int worst = 0;
-    for (int i = 0; i < actual.length; i++) {
-      if (Double.isInfinite(expected[i]) && actual[i] == expected[i]) {
-        continue;
-      }
-      double error = Math.abs(actual[i] - expected[i]);
-      if (!Double.isFinite(error)) {
-        fail("%s[%d] of %d is %s, not %s", what, i, actual.length, actual[i], expected[i]);
-      }
-      squares += expected[i] * expected[i];
-      errorSquares += error * error;
-      largest = Math.max(largest, Math.abs(expected[i]));
-      if (error > worstError) {
-        worstError = error;
-        worst = i;
-      }
-    }
-    if (errorSquares > tolerance * tolerance * squares
-        || worstError > OUTLIER * tolerance * largest) {
-      fail(
-          "%s: relative error %.2e, allowed %.0e; worst at [%d] of %d: %s, not %s",
-          what,
-          Math.sqrt(errorSquares / squares),
-          tolerance,
-          worst,
-          actual.length,
-          actual[worst],
-          expected[worst]);
-    }
+    Agreement.problem(actual, expected, tolerance).ifPresent(problem -> fail(what + problem));
   }
 
   static void assertSameBits(String what, float[] actual, float[] expected) {
@@ -79,12 +43,6 @@ final class Compare {
       values[i] = kept;
     }
     assertClose(what + " against finite differences", gradient, slopes, 2e-3);
-  }
-
-  static double[] widen(float[] values) {
-    double[] wide = new double[values.length];
-    Arrays.setAll(wide, i -> values[i]);
-    return wide;
   }
 
   static double[] plus(double[] a, float[] b) {

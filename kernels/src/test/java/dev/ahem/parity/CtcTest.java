@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.ahem.AhemException;
 import dev.ahem.internal.compute.*;
+import dev.ahem.reference.Agreement;
+import dev.ahem.reference.CtcReference;
 import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -213,7 +215,7 @@ class CtcTest extends BackendCase {
     Tensor gradient = output(logits.length);
     backend.ctc(input(logits), batch, targets, losses, gradient);
     Result result = new Result(read(losses), read(gradient));
-    double[] rows = Compare.widen(result.gradient);
+    double[] rows = Agreement.widen(result.gradient);
     for (int row = 0; row < batch.rows(); row++) {
       double sum =
           Arrays.stream(rows, row * targets.classes(), (row + 1) * targets.classes()).sum();

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.ahem.AhemException;
 import dev.ahem.internal.compute.*;
+import dev.ahem.reference.Agreement;
+import dev.ahem.reference.FilterbankReference;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -66,7 +68,7 @@ class FilterbankTest extends BackendCase {
   @Test
   void silenceIsTheLogOfEpsilon() {
     float[] features = compute(new FilterbankPlan(40, 0, true), new float[560], Ragged.of(560));
-    assertClose("silence", features, Compare.widen(filled(2 * 41, -15.942385f)), 1e-6);
+    assertClose("silence", features, Agreement.widen(filled(2 * 41, -15.942385f)), 1e-6);
   }
 
   /** An FFT that pairs two real frames would leak the loud one into the quiet one. */

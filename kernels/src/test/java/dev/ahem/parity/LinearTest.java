@@ -5,6 +5,7 @@ import static dev.ahem.parity.Compare.assertGradient;
 import static dev.ahem.parity.Compare.plus;
 
 import dev.ahem.internal.compute.Tensor;
+import dev.ahem.reference.NetworkReference;
 import java.util.function.DoubleSupplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -59,20 +60,16 @@ class LinearTest extends BackendCase {
     float[] x = gaussian(rows * inputs, 1);
     float[] w = gaussian(outputs * (inputs + 1), 1);
     float[] dy = gaussian(rows * outputs, 1);
-    double[] expectedY = new double[dy.length];
     double[] expectedDx = new double[x.length];
     double[] expectedDw = new double[w.length];
     for (int row = 0; row < rows; row++) {
       for (int out = 0; out < outputs; out++) {
-        double sum = w[outputs * inputs + out];
         double slope = dy[row * outputs + out];
         expectedDw[outputs * inputs + out] += slope;
         for (int in = 0; in < inputs; in++) {
-          sum += (double) x[row * inputs + in] * w[out * inputs + in];
           expectedDx[row * inputs + in] += slope * w[out * inputs + in];
           expectedDw[out * inputs + in] += slope * x[row * inputs + in];
         }
-        expectedY[row * outputs + out] = sum;
       }
     }
 
@@ -80,7 +77,7 @@ class LinearTest extends BackendCase {
     Tensor weights = input(w);
     Tensor y = output(dy.length);
     backend.linear(xs, rows, inputs, outputs, weights, y);
-    assertClose("y", read(y), expectedY, 1e-5);
+    assertClose("y", read(y), NetworkReference.linear(x, inputs, outputs, w), 1e-5);
 
     for (Tensor dx : new Tensor[] {output(x.length), null}) {
       float[] earlier = gaussian(w.length, 1);

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.ahem.AhemException;
 import dev.ahem.internal.compute.*;
 import dev.ahem.internal.compute.BackendOptions.Lstm;
+import dev.ahem.reference.LstmReference;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.DoubleSupplier;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.ahem.internal.compute.*;
+import dev.ahem.reference.DistanceReference;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -124,27 +125,17 @@ class NearestCentroidsTest extends BackendCase {
     return Arrays.copyOf(result, count);
   }
 
-  /** A choice may differ from float64's only between centroids that float32 cannot tell apart. */
   private static ClusterSums checkedSums(float[] x, int dims, float[] centroids, int[] nearest) {
     ClusterSums sums = new ClusterSums(centroids.length / dims, dims);
     for (int i = 0; i < nearest.length; i++) {
-      double best = Double.POSITIVE_INFINITY;
-      double chosen = Double.NaN;
-      for (int c = 0; c < sums.counts.length; c++) {
-        double squares = 0;
-        for (int d = 0; d < dims; d++) {
-          double difference = (double) x[i * dims + d] - centroids[c * dims + d];
-          squares += difference * difference;
-        }
-        best = Math.min(best, squares);
-        chosen = c == nearest[i] ? squares : chosen;
-      }
-      if (Double.isFinite(best) ? !(chosen <= best * (1 + 1e-5)) : nearest[i] != -1) {
-        fail("point %d took %d at squared distance %s; best is %s", i, nearest[i], chosen, best);
+      double[] squares = DistanceReference.squares(x, i, dims, centroids);
+      if (!DistanceReference.isNearest(nearest[i], squares)) {
+        fail(
+            "point %d took %d; squared distances: %.200s", i, nearest[i], Arrays.toString(squares));
       }
       if (nearest[i] >= 0) {
         sums.counts[nearest[i]]++;
-        sums.distance += Math.sqrt(chosen);
+        sums.distance += Math.sqrt(squares[nearest[i]]);
         for (int d = 0; d < dims; d++) {
           sums.sums[nearest[i] * dims + d] += x[i * dims + d];
         }

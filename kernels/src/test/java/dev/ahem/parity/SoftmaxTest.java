@@ -5,6 +5,8 @@ import static dev.ahem.parity.Compare.assertGradient;
 
 import dev.ahem.internal.compute.Ragged;
 import dev.ahem.internal.compute.Tensor;
+import dev.ahem.reference.SoftmaxReference;
+import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +67,9 @@ class SoftmaxTest extends BackendCase {
     Tensor inPlace = mutable(logits);
     backend.logSoftmax(inPlace, batch.rows(), classes);
     assertClose("log-softmax", read(inPlace), logs, 1e-5);
+    inPlace.write(logits);
+    backend.softmax(inPlace, batch.rows(), classes);
+    assertClose("softmax", read(inPlace), Arrays.stream(logs).map(Math::exp).toArray());
 
     float scale = 0.37f;
     int[] labels = random.ints(batch.rows(), -1, classes).toArray();

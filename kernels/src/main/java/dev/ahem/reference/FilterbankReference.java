@@ -1,4 +1,4 @@
-package dev.ahem.parity;
+package dev.ahem.reference;
 
 import dev.ahem.internal.compute.FilterbankPlan;
 import dev.ahem.internal.compute.Ragged;
@@ -7,7 +7,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Kaldi's features in float64, by a plain DFT and without the plan's tables. */
-final class FilterbankReference {
+public final class FilterbankReference {
   private static final double[] COSINE =
       IntStream.range(0, 512).mapToDouble(i -> Math.cos(2 * Math.PI * i / 512)).toArray();
   private static final double[] BIN_MEL =
@@ -15,7 +15,7 @@ final class FilterbankReference {
 
   private FilterbankReference() {}
 
-  static double[] features(FilterbankPlan plan, float[] samples, Ragged clips) {
+  public static double[] features(FilterbankPlan plan, float[] samples, Ragged clips) {
     DoubleStream.Builder values = DoubleStream.builder();
     for (int b = 0; b < clips.count(); b++) {
       for (int start = clips.offset(b); start + 400 <= clips.offset(b + 1); start += 160) {
@@ -25,7 +25,7 @@ final class FilterbankReference {
     return values.build().toArray();
   }
 
-  static double[] frame(FilterbankPlan plan, float[] samples, int start) {
+  public static double[] frame(FilterbankPlan plan, float[] samples, int start) {
     double[] x = new double[400];
     Arrays.setAll(x, i -> 32_768.0 * samples[start + i]);
     double mean = Arrays.stream(x).sum() / x.length;

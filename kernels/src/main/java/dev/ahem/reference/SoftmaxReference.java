@@ -1,13 +1,13 @@
-package dev.ahem.parity;
+package dev.ahem.reference;
 
 import java.util.Arrays;
 
 /** Log-softmax in float64. */
-final class SoftmaxReference {
+public final class SoftmaxReference {
   private SoftmaxReference() {}
 
-  static double[] logSoftmax(float[] logits, int classes) {
-    double[] result = Compare.widen(logits);
+  public static double[] logSoftmax(float[] logits, int classes) {
+    double[] result = Agreement.widen(logits);
     for (int row = 0; row < result.length; row += classes) {
       double max = Arrays.stream(result, row, row + classes).max().orElseThrow();
       double sum = Arrays.stream(result, row, row + classes).map(v -> Math.exp(v - max)).sum();

@@ -1,18 +1,19 @@
-package dev.ahem.parity;
+package dev.ahem.reference;
 
 import dev.ahem.internal.compute.LstmShape;
 import dev.ahem.internal.compute.Ragged;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** An LSTM layer in float64, one sequence, direction and frame at a time. */
-final class LstmReference {
-  final double[] y;
+public final class LstmReference {
+  public final double[] y;
 
   /** [2, B, cells] after each sequence's last frame, for a one-way layer. */
-  final double[] state;
+  public final double[] state;
 
-  final double[] dx;
-  final double[] dWeights;
+  public final double[] dx;
+  public final double[] dWeights;
 
   private record Step(double[] previousH, double[] previousC, double[] gates, double[] c) {}
 
@@ -24,10 +25,11 @@ final class LstmReference {
   private final Step[][] steps;
 
   /** Runs forward, from zeros if {@code initialState} is null. */
-  LstmReference(LstmShape shape, float[] weights, float[] x, Ragged batch, float[] initialState) {
+  public LstmReference(
+      LstmShape shape, float[] weights, float[] x, Ragged batch, float @Nullable [] initialState) {
     this.shape = shape;
-    this.weights = Compare.widen(weights);
-    this.x = Compare.widen(x);
+    this.weights = Agreement.widen(weights);
+    this.x = Agreement.widen(x);
     this.batch = batch;
     cells = shape.cells();
     y = new double[batch.rows() * shape.outputs()];
@@ -35,7 +37,9 @@ final class LstmReference {
     dWeights = new double[weights.length];
     steps = new Step[shape.directions()][batch.rows()];
     double[] start =
-        initialState == null ? new double[2 * batch.count() * cells] : Compare.widen(initialState);
+        initialState == null
+            ? new double[2 * batch.count() * cells]
+            : Agreement.widen(initialState);
     state = new double[start.length];
     for (int direction = 0; direction < shape.directions(); direction++) {
       for (int b = 0; b < batch.count(); b++) {
@@ -80,7 +84,7 @@ final class LstmReference {
   }
 
   /** Fills {@link #dx} and {@link #dWeights}. */
-  LstmReference backward(float[] dy) {
+  public LstmReference backward(float[] dy) {
     for (int direction = 0; direction < shape.directions(); direction++) {
       for (int b = 0; b < batch.count(); b++) {
         backward(direction, b, dy);

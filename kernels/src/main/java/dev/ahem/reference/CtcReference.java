@@ -1,20 +1,20 @@
-package dev.ahem.parity;
+package dev.ahem.reference;
 
 import dev.ahem.internal.compute.CtcTargets;
 import dev.ahem.internal.compute.Ragged;
 import java.util.Arrays;
 
 /** Graves's forward-backward recursions on float64 logarithms. */
-final class CtcReference {
+public final class CtcReference {
   private static final double NEVER = Double.NEGATIVE_INFINITY;
 
-  final double[] losses;
-  final double[] gradient;
+  public final double[] losses;
+  public final double[] gradient;
 
   private final int classes;
   private final double[] logs;
 
-  CtcReference(float[] logits, Ragged batch, CtcTargets targets) {
+  public CtcReference(float[] logits, Ragged batch, CtcTargets targets) {
     classes = targets.classes();
     logs = SoftmaxReference.logSoftmax(logits, classes);
     losses = new double[batch.count()];
