@@ -15,6 +15,8 @@ import java.util.TreeMap;
  *     both 0 to keep it
  * @param deviationFloor if positive, a frame is also divided by the root of that window's variance
  *     plus the square of this
+ * @param relative if positive, the window instead gives a reference spectrum, and a frame becomes
+ *     this many cepstra and two harmonic columns: see {@link RelativeSpectrum}
  * @param stack the frames that make one row
  * @param skip the frames from one row to the next
  * @param context further frames on each side of a row; the edge frames repeat
@@ -27,6 +29,7 @@ public record FeatureSettings(
     int meanBefore,
     int meanAfter,
     double deviationFloor,
+    int relative,
     int stack,
     int skip,
     int context,
@@ -40,11 +43,20 @@ public record FeatureSettings(
     if (deviationFloor > 0 && meanBefore + meanAfter == 0) {
       throw new AhemException("deviation-floor needs a window: set mean-before or mean-after");
     }
+    if (relative > 0 && (plan.cepstra() > 0 || plan.energy() || deltas > 0 || deviationFloor > 0)) {
+      throw new AhemException(
+          "relative does not go with cepstra, energy, deltas or deviation-floor");
+    }
+    int leastBands = Math.max(relative, RelativeSpectrum.LEAST_BANDS);
+    if (relative > 0 && (plan.bands() < leastBands || meanBefore + meanAfter == 0)) {
+      throw new AhemException(
+          "relative needs " + leastBands + " bands or more, and mean-before or mean-after");
+    }
   }
 
   /** The filterbank's own rows. */
   public static FeatureSettings plain(FilterbankPlan plan) {
-    return new FeatureSettings(plan, 0, 0, 0, 0, 1, 1, 0, 0, false);
+    return new FeatureSettings(plan, 0, 0, 0, 0, 0, 1, 1, 0, 0, false);
   }
 
   public static FeatureSettings fromMap(Map<String, String> values) {
@@ -58,6 +70,7 @@ public record FeatureSettings(
         settings.integer("mean-before", 0, 30_000),
         settings.integer("mean-after", 0, 30_000),
         settings.number("deviation-floor", 0, 1_000),
+        settings.integer("relative", 0, 128),
         settings.integer("stack", 1, 16),
         settings.integer("skip", 1, 16),
         settings.integer("context", 0, 25),
@@ -74,6 +87,7 @@ public record FeatureSettings(
     values.put("mean-before", Integer.toString(meanBefore));
     values.put("mean-after", Integer.toString(meanAfter));
     values.put("deviation-floor", Double.toString(deviationFloor));
+    values.put("relative", Integer.toString(relative));
     values.put("stack", Integer.toString(stack));
     values.put("skip", Integer.toString(skip));
     values.put("context", Integer.toString(context));
@@ -84,12 +98,24 @@ public record FeatureSettings(
 
   public FeatureSettings withoutClusters() {
     return new FeatureSettings(
-        plan, deltas, meanBefore, meanAfter, deviationFloor, stack, skip, context, 0, false);
+        plan,
+        deltas,
+        meanBefore,
+        meanAfter,
+        deviationFloor,
+        relative,
+        stack,
+        skip,
+        context,
+        0,
+        false);
   }
 
   /** The width of a row before the cluster feature, and so of a centroid. */
   public int stackedWidth() {
-    return plan.width() * (1 + deltas) * (stack + 2 * context);
+    int frame =
+        relative > 0 ? relative + RelativeSpectrum.HARMONIC_COLUMNS : plan.width() * (1 + deltas);
+    return frame * (stack + 2 * context);
   }
 
   public int width() {

@@ -19,7 +19,9 @@ public final class FeatureStream {
     for (int order = 0; order < s.deltas(); order++) {
       width = add(new Deltas(width, s.plan().width()));
     }
-    if (s.meanBefore() + s.meanAfter() > 0) {
+    if (s.relative() > 0) {
+      width = add(new RelativeSpectrum(width, s.relative(), s.meanBefore(), s.meanAfter()));
+    } else if (s.meanBefore() + s.meanAfter() > 0) {
       width = add(new SlidingMean(width, s.meanBefore(), s.meanAfter(), s.deviationFloor()));
     }
     if (s.stack() > 1 || s.context() > 0) {
