@@ -1,0 +1,238 @@
+// The device, its primary context, errors, and the record of live handles.
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "runtime.h"
+
+struct CUctx_st {
+  int users = 0;
+  CUresult fault = CUDA_SUCCESS;
+};
+
+namespace emulator {
+namespace {
+
+// The limits are the real cards'. The multiprocessors are few, to keep persistent grids cheap.
+constexpr Card kH100 = {"Emulated H100", 90, 3, 2048, 32, 228 << 10, 227 << 10};
+constexpr Card kT4 = {"Emulated T4", 75, 2, 1024, 16, 64 << 10, 64 << 10};
+
+constexpr int kFirstControl = 0x4000;  // Far above the real CUlimit values.
+
+std::mutex lock;
+bool initialised = false;
+CUctx_st primary;
+thread_local CUcontext current = nullptr;
+
+// Never destroyed: other threads may still call in while the process exits.
+auto& handles = *new std::map<const void*, const char*>();
+
+bool isSet(const char* variable, const char* value) {
+  const char* actual = getenv(variable);
+  return actual != nullptr && strcmp(actual, value) == 0;
+}
+
+size_t setting(const char* variable, size_t otherwise) {
+  const char* text = getenv(variable);
+  return text == nullptr ? otherwise : strtoull(text, nullptr, 10);
+}
+
+size_t& control(CUlimit limit) {
+  size_t index = limit - kFirstControl;
+  REQUIRE(index < sizeof controls / sizeof(size_t), CUDA_ERROR_INVALID_VALUE, "not emulated");
+  return reinterpret_cast<size_t*>(&controls)[index];
+}
+
+template <class Body>
+CUresult onDevice(const char* name, CUdevice device, Body body) {
+  return CUresult(guarded(name, [&] {
+    REQUIRE(initialised, CUDA_ERROR_NOT_INITIALIZED, "cuInit has not been called");
+    if (device != 0) throw Refusal{CUDA_ERROR_INVALID_DEVICE, ""};
+    body();
+  }));
+}
+
+void resetContext() {
+  finishAllStreams();
+  for (auto [handle, kind] : handles) fprintf(stderr, "emulator: leaked: %s %p\n", kind, handle);
+  controls.leakedObjects += handles.size();
+  freeAllMemory();
+  handles.clear();
+  controls.liveObjects = 0;
+  primary.fault = CUDA_SUCCESS;
+}
+
+__attribute__((destructor)) void reportAtExit() {
+  if (setting("AHEM_EMULATOR_REPORT", 0)) {
+    fprintf(stderr, "emulator: %zu allocations, %zu launches, %zu leaked\n", controls.allocations,
+            controls.launches, controls.leakedObjects + controls.liveObjects);
+  }
+}
+
+}  // namespace
+
+Controls controls = {
+    .reversed = setting("AHEM_EMULATOR_REVERSE", 0),
+    .memoryBytes = setting("AHEM_EMULATOR_MEMORY", 4096) << 20,
+    .failAllocation = setting("AHEM_EMULATOR_FAIL_ALLOCATION", 0),
+    .refuseLaunch = setting("AHEM_EMULATOR_REFUSE_LAUNCH", 0),
+    .failLaunch = setting("AHEM_EMULATOR_FAIL_LAUNCH", 0),
+};
+
+const Card& card() {
+  static const Card& chosen = isSet("AHEM_EMULATOR_CARD", "t4") ? kT4 : kH100;
+  return chosen;
+}
+
+void refuse(int code, const char* format, ...) {
+  Refusal refusal{code, ""};
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(refusal.reason, sizeof refusal.reason, format, arguments);
+  va_end(arguments);
+  throw refusal;
+}
+
+int guarded(const char* name, const std::function<void()>& body) {
+  std::lock_guard<std::mutex> guard(lock);
+  try {
+    body();
+    return 0;
+  } catch (const Refusal& refusal) {
+    // What a correct program can meet, such as a full card, comes without a reason.
+    if (refusal.reason[0] != 0) fprintf(stderr, "emulator: %s: %s\n", name, refusal.reason);
+    return refusal.code;
+  }
+}
+
+void requireContext() {
+  REQUIRE(current == &primary && primary.users > 0, CUDA_ERROR_INVALID_CONTEXT,
+          "this thread has no current context");
+  if (contextIsBroken()) throw Refusal{primary.fault, ""};
+}
+
+void breakContext(CUresult code) { primary.fault = code; }
+
+bool contextIsBroken() { return primary.fault != CUDA_SUCCESS; }
+
+CUresult releasing(const char* name, const std::function<void()>& body) {
+  return CUresult(guarded(name, [&] {
+    if (!contextIsBroken()) requireContext();
+    body();
+    requireContext();
+  }));
+}
+
+void track(const void* handle, const char* kind) {
+  handles[handle] = kind;
+  controls.liveObjects = handles.size();
+}
+
+void untrack(const void* handle) {
+  handles.erase(handle);
+  controls.liveObjects = handles.size();
+}
+
+bool isTracked(const void* handle, const char* kind) {
+  auto found = handles.find(handle);
+  return found != handles.end() && strcmp(found->second, kind) == 0;
+}
+
+}  // namespace emulator
+
+using namespace emulator;
+
+extern "C" {
+
+CUresult cuInit(unsigned flags) {
+  if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
+  if (isSet("AHEM_EMULATOR_CARD", "none")) return CUDA_ERROR_NO_DEVICE;
+  return CUresult(guarded(__func__, [] { initialised = true; }));
+}
+
+CUresult cuDriverGetVersion(int* version) {
+  *version = 13000;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorName(CUresult result, const char** name) {
+#define X(constant, value, text) \
+  if (result == constant) return *name = #constant, CUDA_SUCCESS;
+  CUDA_RESULTS(X)
+#undef X
+  *name = nullptr;
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorString(CUresult result, const char** description) {
+#define X(constant, value, text) \
+  if (result == constant) return *description = text, CUDA_SUCCESS;
+  CUDA_RESULTS(X)
+#undef X
+  *description = nullptr;
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuDeviceGetCount(int* count) {
+  return onDevice(__func__, 0, [&] { *count = 1; });
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  return onDevice(__func__, ordinal, [&] { *device = ordinal; });
+}
+
+CUresult cuDeviceGetName(char* name, int capacity, CUdevice device) {
+  return onDevice(__func__, device, [&] { snprintf(name, capacity, "%s", card().name); });
+}
+
+CUresult cuDeviceTotalMem_v2(size_t* bytes, CUdevice device) {
+  return onDevice(__func__, device, [&] { *bytes = controls.memoryBytes; });
+}
+
+CUresult cuDeviceGetAttribute(int* result, CUdevice_attribute attribute, CUdevice device) {
+  return onDevice(__func__, device, [&] {
+#define X(name, number, value) \
+  if (attribute == CU_DEVICE_ATTRIBUTE_##name) return void(*result = value);
+    DEVICE_ATTRIBUTES(X)
+#undef X
+    refuse(CUDA_ERROR_INVALID_VALUE, "attribute %d is not emulated", attribute);
+  });
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  return onDevice(__func__, device, [&] {
+    primary.users++;
+    *context = &primary;
+  });
+}
+
+CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
+  return onDevice(__func__, device, [&] {
+    REQUIRE(primary.users > 0, CUDA_ERROR_INVALID_CONTEXT, "released more often than retained");
+    if (--primary.users == 0) resetContext();
+  });
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return onDevice(__func__, 0, [&] {
+    REQUIRE(context == nullptr || context == &primary, CUDA_ERROR_INVALID_CONTEXT, "no context");
+    current = context;
+  });
+}
+
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  return onDevice(__func__, 0, [&] { *context = current; });
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  return CUresult(guarded(__func__, [&] { control(limit) = value; }));
+}
+
+CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
+  return CUresult(guarded(__func__, [&] { *value = control(limit); }));
+}
+
+}  // extern "C"
