@@ -27,14 +27,14 @@
 
 constexpr int warpSize = 32;
 
-#define VECTOR_TYPES(name, T)                                            \
-  struct alignas(2 * sizeof(T)) name##2 {                                \
-    T x, y;                                                              \
-  };                                                                     \
-  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {           \
-    T x, y, z, w;                                                        \
-  };                                                                     \
-  inline name##2 make_##name##2(T x, T y) { return {x, y}; }             \
+#define VECTOR_TYPES(name, T)                                  \
+  struct alignas(2 * sizeof(T)) name##2 {                      \
+    T x, y;                                                    \
+  };                                                           \
+  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { \
+    T x, y, z, w;                                              \
+  };                                                           \
+  inline name##2 make_##name##2(T x, T y) { return {x, y}; }   \
   inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 VECTOR_TYPES(float, float)
 VECTOR_TYPES(double, double)
@@ -79,7 +79,8 @@ inline int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask,
 
 template <class T>
 T __shfl_sync(unsigned mask, T value, int source, int width = warpSize) {
-  return emulator::shuffle(mask, value, (emulator::currentLane() & -width) | (source & (width - 1)));
+  return emulator::shuffle(mask, value,
+                           (emulator::currentLane() & -width) | (source & (width - 1)));
 }
 
 template <class T>

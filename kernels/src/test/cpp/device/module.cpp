@@ -10,8 +10,8 @@ struct Entry;
 
 template <class... Arguments, void (*kernel)(Arguments...)>
 struct Entry<kernel> {
-  static constexpr Parameter kParameters[] = {
-      {sizeof(Arguments), std::is_pointer_v<Arguments>}..., {}};
+  static constexpr Parameter kParameters[] = {{sizeof(Arguments), std::is_pointer_v<Arguments>}...,
+                                              {}};
 
   template <size_t... index>
   static void spread(void** arguments, std::index_sequence<index...>) {

@@ -58,28 +58,28 @@ API_CONSTANT(CUfunction_attribute, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYT
 API_CONSTANT(CUfunction_attribute, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, 9)
 
 // Name, number, and its value in terms of the chosen card.
-#define DEVICE_ATTRIBUTES(X)                                                 \
-  X(MAX_THREADS_PER_BLOCK, 1, kMaxBlockThreads)                              \
-  X(MAX_BLOCK_DIM_X, 2, kMaxBlockThreads)                                    \
-  X(MAX_BLOCK_DIM_Y, 3, kMaxBlockThreads)                                    \
-  X(MAX_BLOCK_DIM_Z, 4, kMaxBlockDepth)                                      \
-  X(MAX_GRID_DIM_X, 5, kMaxGridWidth)                                        \
-  X(MAX_GRID_DIM_Y, 6, kMaxGridHeight)                                       \
-  X(MAX_GRID_DIM_Z, 7, kMaxGridHeight)                                       \
-  X(MAX_SHARED_MEMORY_PER_BLOCK, 8, kDefaultSharedBytes)                     \
-  X(WARP_SIZE, 10, 32)                                                       \
-  X(MAX_REGISTERS_PER_BLOCK, 12, 65536)                                      \
-  X(CLOCK_RATE, 13, 1000000)                                                 \
-  X(MULTIPROCESSOR_COUNT, 16, card().multiprocessors)                        \
-  X(MEMORY_CLOCK_RATE, 36, 1000000)                                          \
-  X(GLOBAL_MEMORY_BUS_WIDTH, 37, 256)                                        \
-  X(L2_CACHE_SIZE, 38, 4 << 20)                                              \
-  X(MAX_THREADS_PER_MULTIPROCESSOR, 39, card().residentThreads)              \
-  X(COMPUTE_CAPABILITY_MAJOR, 75, card().capability / 10)                    \
-  X(COMPUTE_CAPABILITY_MINOR, 76, card().capability % 10)                    \
-  X(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81, card().residentSharedBytes)    \
-  X(MAX_REGISTERS_PER_MULTIPROCESSOR, 82, 65536)                             \
-  X(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97, card().blockSharedBytes)          \
+#define DEVICE_ATTRIBUTES(X)                                              \
+  X(MAX_THREADS_PER_BLOCK, 1, kMaxBlockThreads)                           \
+  X(MAX_BLOCK_DIM_X, 2, kMaxBlockThreads)                                 \
+  X(MAX_BLOCK_DIM_Y, 3, kMaxBlockThreads)                                 \
+  X(MAX_BLOCK_DIM_Z, 4, kMaxBlockDepth)                                   \
+  X(MAX_GRID_DIM_X, 5, kMaxGridWidth)                                     \
+  X(MAX_GRID_DIM_Y, 6, kMaxGridHeight)                                    \
+  X(MAX_GRID_DIM_Z, 7, kMaxGridHeight)                                    \
+  X(MAX_SHARED_MEMORY_PER_BLOCK, 8, kDefaultSharedBytes)                  \
+  X(WARP_SIZE, 10, 32)                                                    \
+  X(MAX_REGISTERS_PER_BLOCK, 12, 65536)                                   \
+  X(CLOCK_RATE, 13, 1000000)                                              \
+  X(MULTIPROCESSOR_COUNT, 16, card().multiprocessors)                     \
+  X(MEMORY_CLOCK_RATE, 36, 1000000)                                       \
+  X(GLOBAL_MEMORY_BUS_WIDTH, 37, 256)                                     \
+  X(L2_CACHE_SIZE, 38, 4 << 20)                                           \
+  X(MAX_THREADS_PER_MULTIPROCESSOR, 39, card().residentThreads)           \
+  X(COMPUTE_CAPABILITY_MAJOR, 75, card().capability / 10)                 \
+  X(COMPUTE_CAPABILITY_MINOR, 76, card().capability % 10)                 \
+  X(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81, card().residentSharedBytes) \
+  X(MAX_REGISTERS_PER_MULTIPROCESSOR, 82, 65536)                          \
+  X(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97, card().blockSharedBytes)       \
   X(MAX_BLOCKS_PER_MULTIPROCESSOR, 106, card().residentBlocks)
 
 #define X(name, number, value) API_CONSTANT(CUdevice_attribute, CU_DEVICE_ATTRIBUTE_##name, number)

@@ -60,9 +60,9 @@ char* nextPages(size_t span) {
 char* allocate(size_t bytes, const char* kind) {
   REQUIRE(bytes > 0, CUDA_ERROR_INVALID_VALUE, "zero bytes");
   controls.allocations++;
-  bool fits = kind == kDevice
-                  ? bytes <= controls.memoryBytes - std::min(controls.memoryBytes, controls.liveBytes)
-                  : bytes < kArenaBytes;
+  bool fits = kind == kDevice ? bytes <= controls.memoryBytes -
+                                             std::min(controls.memoryBytes, controls.liveBytes)
+                              : bytes < kArenaBytes;
   if (countDown(controls.failAllocation) || !fits) throw Refusal{CUDA_ERROR_OUT_OF_MEMORY, ""};
   size_t span = roundUp(bytes, kPage);
   char* pages = nextPages(span);

@@ -246,7 +246,10 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, uns
                         CUstream stream, void** values, void** extra) {
   return inContext(__func__, [&] {
     REQUIRE(extra == nullptr, CUDA_ERROR_INVALID_VALUE, "extra options are not emulated");
-    Grid grid{live(function).kernel, nullptr, {gridX, gridY, gridZ}, {blockX, blockY, blockZ},
+    Grid grid{live(function).kernel,
+              nullptr,
+              {gridX, gridY, gridZ},
+              {blockX, blockY, blockZ},
               sharedBytes};
     checkShape(*function, grid.blocks, grid.threads, sharedBytes);
     const Module* withShared = function->staticSharedBytes > 0 ? function->module : nullptr;

@@ -17,8 +17,7 @@ struct Refusal {
 
 [[noreturn]] void refuse(int code, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
-#define REQUIRE(condition, code, ...) \
-  ((condition) ? void() : ::emulator::refuse(code, __VA_ARGS__))
+#define REQUIRE(condition, code, ...) ((condition) ? void() : ::emulator::refuse(code, __VA_ARGS__))
 
 // Runs an entry point's body under the one lock, and returns zero or the code of its refusal.
 int guarded(const char* name, const std::function<void()>& body);
@@ -61,7 +60,8 @@ struct Card {
 
 const Card& card();
 
-// ---- Settings and counts. Tests reach them through cuCtxSetLimit and cuCtxGetLimit, in this order.
+// ---- Settings and counts. Tests reach them through cuCtxSetLimit and cuCtxGetLimit, in this
+// order.
 
 struct Controls {
   size_t reversed;        // Whether blocks, warps and lanes run from last to first.

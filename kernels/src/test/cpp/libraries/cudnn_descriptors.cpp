@@ -18,12 +18,12 @@ cudnnStatus_t onHost(const char* name, Body body) {
 
 }  // namespace
 
-#define DESCRIPTOR(kind)                                                  \
-  cudnnStatus_t cudnnCreate##kind##Descriptor(cudnn##kind##Struct** out) { \
+#define DESCRIPTOR(kind)                                                    \
+  cudnnStatus_t cudnnCreate##kind##Descriptor(cudnn##kind##Struct** out) {  \
     return onHost(__func__, [&] { *out = create<cudnn##kind##Struct>(); }); \
-  }                                                                       \
-  cudnnStatus_t cudnnDestroy##kind##Descriptor(cudnn##kind##Struct* old) { \
-    return onHost(__func__, [&] { destroy(old, kBad); });                 \
+  }                                                                         \
+  cudnnStatus_t cudnnDestroy##kind##Descriptor(cudnn##kind##Struct* old) {  \
+    return onHost(__func__, [&] { destroy(old, kBad); });                   \
   }
 
 extern "C" {

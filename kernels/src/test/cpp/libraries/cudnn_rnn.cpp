@@ -197,12 +197,14 @@ cudnnStatus_t cudnnRNNForward(cudnnContext* handle, cudnnRNNStruct* rnn, cudnnFo
   });
 }
 
-cudnnStatus_t cudnnRNNBackwardData_v8(
-    cudnnContext* handle, cudnnRNNStruct* rnn, const int32_t lengths[], cudnnRNNDataStruct* yData,
-    const void* y, const void* dy, cudnnRNNDataStruct* xData, void* dx, cudnnTensorStruct* hShape,
-    const void* hx, const void* dhy, void* dhx, cudnnTensorStruct* cShape, const void* cx,
-    const void* dcy, void* dcx, size_t weightBytes, const void* weights, size_t workBytes,
-    void* work, size_t reserveBytes, void* reserve) {
+cudnnStatus_t cudnnRNNBackwardData_v8(cudnnContext* handle, cudnnRNNStruct* rnn,
+                                      const int32_t lengths[], cudnnRNNDataStruct* yData,
+                                      const void* y, const void* dy, cudnnRNNDataStruct* xData,
+                                      void* dx, cudnnTensorStruct* hShape, const void* hx,
+                                      const void* dhy, void* dhx, cudnnTensorStruct* cShape,
+                                      const void* cx, const void* dcy, void* dcx,
+                                      size_t weightBytes, const void* weights, size_t workBytes,
+                                      void* work, size_t reserveBytes, void* reserve) {
   return withHandle(__func__, handle, [&] {
     Batch batch(rnn, xData, yData, lengths);
     Sequences(yData, y, batch.outputs(), "y");

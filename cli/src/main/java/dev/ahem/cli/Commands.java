@@ -60,7 +60,7 @@ enum Commands {
 
       case BENCH -> new BenchCommand();
 
-      case DOCTOR -> unbuilt();
+      case DOCTOR -> new DoctorCommand();
     };
   }
 

@@ -59,6 +59,11 @@ public enum NativeLibrary {
     }
   }
 
+  /** The files that {@link #load} would try, in order. */
+  List<Path> candidates() {
+    return FOLDERS.find(fileName);
+  }
+
   private Status attempt() {
     String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
     if (!system.equals("Linux on amd64")) {
