@@ -131,7 +131,7 @@ class FilterbankTest extends BackendCase {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"conversation", "clips/an4/dev", "clips/music"})
+  @ValueSource(strings = {"conversation", "clips/an4/dev", "clips/emogator"})
   void agreesOnRealAudio(String folder) throws Exception {
     String data = System.getProperty("ahem.data", "");
     assumeFalse(data.isEmpty(), "ahem.data names no folder of recordings");
