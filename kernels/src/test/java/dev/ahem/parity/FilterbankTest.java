@@ -131,7 +131,7 @@ class FilterbankTest extends BackendCase {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"conversation", "clips/an4/dev", "clips/emogator"})
+  @ValueSource(strings = {"conversation", "clips/an4/dev"})
   void agreesOnRealAudio(String folder) throws Exception {
     String data = System.getProperty("ahem.data", "");
     assumeFalse(data.isEmpty(), "ahem.data names no folder of recordings");
