@@ -50,7 +50,7 @@ enum Commands {
 
       case MIX -> unbuilt();
 
-      case FEATURES -> unbuilt();
+      case FEATURES -> new FeaturesCommand();
 
       case CLUSTER -> unbuilt();
 

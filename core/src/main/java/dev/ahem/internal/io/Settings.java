@@ -41,6 +41,15 @@ public record Settings(Map<String, String> values) {
     throw unfit(key, "a number from " + least + " to " + most);
   }
 
+  /** A number from 0 up to, but not including, 1. */
+  public float share(String key) {
+    float value = (float) number(key, 0, 1);
+    if (value == 1) {
+      throw unfit(key, "below 1");
+    }
+    return value;
+  }
+
   public boolean flag(String key) {
     if (text(key).equalsIgnoreCase("true")) {
       return true;

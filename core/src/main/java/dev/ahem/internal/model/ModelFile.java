@@ -92,9 +92,9 @@ public final class ModelFile {
             features,
             features.clusters() == 0
                 ? new float[0]
-                : file.tensor("features.centroids", features.clusters(), features.stackedWidth()),
-            file.tensor("features.mean", features.width()),
-            file.tensor("features.deviation", features.width()));
+                : file.data("features.centroids", features.clusters(), features.stackedWidth()),
+            file.data("features.mean", features.width()),
+            file.data("features.deviation", features.width()));
     List<String> classes = list("classes.", file.metadata());
     Topology topology =
         Topology.parse(metadata.text("topology"))
@@ -115,7 +115,7 @@ public final class ModelFile {
     // Every part is found before the topology's word is taken for the size of the whole.
     List<float[]> data = new ArrayList<>();
     for (Weights.Part part : parts) {
-      data.add(file.tensor(part.name(), part.shape()));
+      data.add(file.data(part.name(), part.shape()));
     }
     float[] weights = new float[topology.weightCount()];
     for (int i = 0; i < parts.size(); i++) {

@@ -55,13 +55,20 @@ public record TensorFile(Map<String, String> metadata, Map<String, Values> tenso
 
   private record Entry(String name, int[] shape, long from, long to) {}
 
-  /** The data of a tensor that must have this shape. */
-  public float[] tensor(String name, int... shape) {
+  public Values tensor(String name) {
     Values values = tensors.get(name);
-    if (values == null || !Arrays.equals(values.shape, shape)) {
-      throw new AhemException("it lacks a tensor " + name + " of shape " + Arrays.toString(shape));
+    if (values == null) {
+      throw new AhemException("it lacks the tensor " + name);
     }
-    return values.data;
+    return values;
+  }
+
+  /** The data of a tensor that must have this shape. */
+  public float[] data(String name, int... shape) {
+    if (!Arrays.equals(tensor(name).shape, shape)) {
+      throw new AhemException("the tensor " + name + " must be " + Arrays.toString(shape));
+    }
+    return tensor(name).data;
   }
 
   public void write(Format format, OutputStream out) throws IOException {

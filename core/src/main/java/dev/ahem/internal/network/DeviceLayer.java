@@ -11,7 +11,7 @@ final class DeviceLayer implements AutoCloseable {
   final Layer shape;
   private final Backend backend;
   private final Tensor weights;
-  private final @Nullable LstmLayer lstm;
+  private @Nullable LstmLayer lstm;
 
   DeviceLayer(Backend backend, Layer shape, Tensor allWeights) {
     this.backend = backend;
@@ -22,6 +22,15 @@ final class DeviceLayer implements AutoCloseable {
 
   void reload() {
     if (lstm != null) {
+      lstm.load(weights);
+    }
+  }
+
+  /** Gives back the workspaces that an LSTM layer keeps for as long as it lives. */
+  void renew() {
+    if (lstm != null) {
+      lstm.close();
+      lstm = backend.lstm(shape.lstm());
       lstm.load(weights);
     }
   }

@@ -35,6 +35,11 @@ public record Layer(Kind kind, int inputs, int size, int offset) {
     return recurrent() ? lstm().weightCount() : Sizes.of(size, inputs + 1L);
   }
 
+  /** As a topology spells it. */
+  public String word() {
+    return (kind == Kind.BLSTM ? "b" : kind == Kind.DENSE ? "d" : "") + size;
+  }
+
   /** The offset after its last weight. */
   public int end() {
     return offset + weightCount();

@@ -164,6 +164,7 @@ public final class Learner implements AutoCloseable {
   public void releaseWorkspaces() {
     scratches.forEach(Scratch::close);
     Arrays.fill(inputs, null);
+    network.layers.forEach(DeviceLayer::renew);
     gradient().fill(0);
   }
 

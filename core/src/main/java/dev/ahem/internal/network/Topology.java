@@ -145,8 +145,7 @@ public record Topology(List<Layer> layers, @Nullable Layer timing) {
   public String toString() {
     StringBuilder text = new StringBuilder().append(inputs());
     for (Layer layer : layers) {
-      text.append(layer.kind() == Kind.BLSTM ? "-b" : layer.kind() == Kind.DENSE ? "-d" : "-");
-      text.append(layer.size());
+      text.append('-').append(layer.word());
     }
     return text.toString();
   }
