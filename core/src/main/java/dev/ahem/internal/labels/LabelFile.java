@@ -1,0 +1,67 @@
+package dev.ahem.internal.labels;
+
+import dev.ahem.AhemException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * The annotations in one file of any format.
+ *
+ * @param listsEventsOnly whether this is a table in which a recording without events has no row
+ */
+public record LabelFile(Path path, List<Annotation> annotations, boolean listsEventsOnly) {
+  /** In lower case. */
+  public static final Set<String> EXTENSIONS =
+      Set.of("textgrid", "eaf", "txt", "lab", "ctm", "csv", "tsv", "json", "srt", "vtt");
+
+  /** Reads what it can, and records each fault as an error. */
+  public static LabelFile read(Path file, Problems problems) {
+    try {
+      return parse(file, problems);
+    } catch (AhemException e) {
+      problems.error(String.valueOf(e.getMessage()));
+      return new LabelFile(file, List.of(), false);
+    }
+  }
+
+  /** What follows the name's last dot, in lower case. */
+  public static String extension(Path file) {
+    String name = String.valueOf(file.getFileName());
+    int dot = name.lastIndexOf('.');
+    return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
+  }
+
+  private static LabelFile parse(Path file, Problems problems) {
+    String extension = extension(file);
+    if (extension.equals("eaf")) {
+      return new LabelFile(file, ElanReader.read(file, problems), false);
+    }
+    if (extension.matches("xlsx?|ods|numbers")) {
+      throw new AhemException(file + ": is a workbook; save the sheet as CSV");
+    }
+    String text = TextFiles.read(file);
+    if (extension.equals("textgrid") || text.startsWith("File type = \"ooTextFile")) {
+      return new LabelFile(file, TextGridReader.read(file, text, problems), false);
+    }
+    return switch (extension) {
+      case "ctm" -> new LabelFile(file, CtmReader.read(file, text, problems), false);
+      case "json" -> new LabelFile(file, JsonReader.read(file, text, problems), true);
+      case "srt", "vtt" -> new LabelFile(file, SubtitleReader.read(file, text, problems), false);
+      case "txt", "lab" -> plainText(file, text, problems);
+      default -> TableReader.read(new Table(file, text, problems));
+    };
+  }
+
+  private static LabelFile plainText(Path file, String text, Problems problems) {
+    if (Table.hasHeader(text)) {
+      return TableReader.read(new Table(file, text, problems));
+    }
+    if (text.isBlank() || AudacityReader.recognises(text)) {
+      return new LabelFile(file, AudacityReader.read(file, text, problems), false);
+    }
+    Track track = Track.of("", Track.Kind.TRANSCRIPT);
+    return new LabelFile(file, List.of(Annotation.untimed(track, text, 0)), false);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.ahem.internal.labels;
+
+import dev.ahem.AhemException;
+import dev.ahem.internal.transcript.Transcript;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Maps the spellings in label files to classes. Letter case and enclosing brackets never matter. */
+public final class LabelMap {
+  /** What a spelling maps to when it means that nothing happens. */
+  public static final String NO_EVENT = "";
+
+  /** On each line, a class and its other spellings. The last line has those of no event. */
+  private static final String SPELLINGS =
+      """
+      laughter laugh laughs laughing laughters lg chuckle chuckles giggle giggles lachen rire 笑 笑い
+      filler fillers filled_pause fp hesitation uh uhh um umm uhm er erm äh ähm euh えー えーと えっと
+      backchannel backchannels back_channel mhm mmhm mm_hm mm_hmm uh_huh uh_hum um_hum
+      disfluency disfluencies dysfluency
+       garbage background silence sil sp eps none
+      """;
+
+  private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+  private static final Map<String, String> BUILT_IN = builtIn();
+  public static final LabelMap DEFAULT = new LabelMap(Map.of());
+
+  private final Map<String, String> rules;
+
+  private LabelMap(Map<String, String> rules) {
+    this.rules = rules;
+  }
+
+  /**
+   * Adds a rule, which outranks earlier ones and the built-in spellings.
+   *
+   * @param spelling may begin or end with {@code *}, which stands for any text
+   */
+  public LabelMap with(String spelling, String label) {
+    Map<String, String> more = new LinkedHashMap<>(rules);
+    more.put(name(spelling), name(label));
+    return new LabelMap(more);
+  }
+
+  /** Makes each of these classes stand for itself, unless a rule says otherwise. */
+  public LabelMap keeping(List<String> classes) {
+    Map<String, String> more = new LinkedHashMap<>(rules);
+    classes.forEach(label -> more.putIfAbsent(name(label), name(label)));
+    return new LabelMap(more);
+  }
+
+  /** The class, {@link #NO_EVENT}, or null for a spelling that no rule knows. */
+  public @Nullable String classOf(String text) {
+    String name = name(text);
+    String bare = withoutPunctuation(name);
+    String label = rules.getOrDefault(name, rules.get(bare));
+    if (label != null) {
+      return label;
+    }
+    for (Map.Entry<String, String> rule : rules.entrySet()) {
+      label = matchesWildcard(rule.getKey(), name) ? rule.getValue() : label;
+    }
+    if (label != null) {
+      return label;
+    }
+    label = BUILT_IN.get(bare.replace(' ', '_').replace('-', '_'));
+    label = label == null ? markedSignal(text) : label;
+    return label == null ? null : rules.getOrDefault(label, label);
+  }
+
+  /** A spelling as the name of a class: in lower case, with single spaces and without brackets. */
+  public static String name(String text) {
+    String name = Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    name = Cells.strip(SPACES.matcher(name).replaceAll(" "));
+    int from = 0;
+    int last = name.length() - 1;
+    while (last - from > 1 && encloses(name, from, last)) {
+      from++;
+      last--;
+    }
+    return name.substring(from, last + 1).strip();
+  }
+
+  private static boolean encloses(String name, int from, int last) {
+    int kind = "<[({*".indexOf(name.charAt(from));
+    return kind >= 0 && from < 3 && name.indexOf(">])}*".charAt(kind), from + 1) == last;
+  }
+
+  private static String withoutPunctuation(String name) {
+    int to = name.length();
+    while (to > 1 && ".,;:!?…。、".indexOf(name.charAt(to - 1)) >= 0) {
+      to--;
+    }
+    // Switchboard writes %um, and CHAT &-um and &=laughs.
+    int from = name.startsWith("&-") || name.startsWith("&=") ? 2 : name.startsWith("%") ? 1 : 0;
+    return name(name.substring(Math.min(from, to), to));
+  }
+
+  private static boolean matchesWildcard(String rule, String name) {
+    return (rule.startsWith("*") && name.endsWith(rule.substring(1)))
+        || (rule.endsWith("*") && name.startsWith(rule.substring(0, rule.length() - 1)));
+  }
+
+  /** The signal of a text that is one mark, such as {@code (F um)}. */
+  private static @Nullable String markedSignal(String text) {
+    boolean bracketed = text.startsWith("(") && text.indexOf(')') == text.length() - 1;
+    if (!bracketed && !(text.startsWith("<") && text.indexOf(' ') < 0)) {
+      return null;
+    }
+    try {
+      List<String> signals = Transcript.parse(text).signals();
+      return signals.size() == 1 ? signals.get(0) : null;
+    } catch (AhemException e) {
+      return null; // Not mark-up after all.
+    }
+  }
+
+  private static Map<String, String> builtIn() {
+    Map<String, String> classes = new HashMap<>();
+    for (String line : SPELLINGS.lines().toList()) {
+      String[] spellings = line.split(" ", -1);
+      for (String spelling : spellings) {
+        classes.put(spelling, spellings[0]);
+      }
+    }
+    return classes;
+  }
+}
