@@ -1,9 +1,9 @@
 package dev.ahem.internal.labels;
 
 import dev.ahem.AhemException;
+import dev.ahem.internal.audio.AudioFiles;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -28,13 +28,29 @@ public record LabelFile(Path path, List<Annotation> annotations, boolean listsEv
 
   /** What follows the name's last dot, in lower case. */
   public static String extension(Path file) {
-    String name = String.valueOf(file.getFileName());
-    int dot = name.lastIndexOf('.');
-    return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
+    return AudioFiles.extension(file);
+  }
+
+  /** Whether the file has a header that names a label column. */
+  public static boolean isTable(Path file) {
+    try {
+      return TableReader.hasLabels(new Table(file, TextFiles.read(file), new Problems()));
+    } catch (AhemException e) {
+      return false;
+    }
+  }
+
+  /** Whether a text file has times at the start of its lines, as Audacity's have. */
+  public static boolean isLabelTrack(Path file) {
+    try {
+      return AudacityReader.recognises(TextFiles.read(file));
+    } catch (AhemException e) {
+      return false;
+    }
   }
 
   private static LabelFile parse(Path file, Problems problems) {
-    String extension = extension(file);
+    String extension = file.endsWith("ctm") ? "ctm" : extension(file); // Kaldi's has no dot.
     if (extension.equals("eaf")) {
       return new LabelFile(file, ElanReader.read(file, problems), false);
     }

@@ -78,7 +78,11 @@ public final class Problems {
 
   /** A user's text, quoted and short enough for a message. */
   public static String quote(String text) {
-    return "'" + (text.length() > 60 ? text.substring(0, 57) + "..." : text) + "'";
+    return "'" + shortened(text) + "'";
+  }
+
+  public static String shortened(String text) {
+    return text.length() > 60 ? text.substring(0, 57) + "..." : text;
   }
 
   /** The first few of a list, and how many follow. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Tables of events, words or transcripts, and the SSPNet Vocalization Corpus's ragged one. */
 final class TableReader {
@@ -27,15 +28,24 @@ final class TableReader {
     TableReader reader = new TableReader(table);
     List.of("file", "end", "duration", "speaker", "call", "split", "channel", "tier")
         .forEach(table::has); // A doubled column is told once, not on every row.
-    boolean timed = table.has("start");
-    if (!timed && table.has("file") && table.headings().get(0).equalsIgnoreCase("sample")
-        && !table.has("label") && !table.has("text")) {
+    boolean timed = table.has("start") && !isSvc(table);
+    if (isSvc(table)) {
       table.forEachRagged(reader::svcRow);
     } else {
       reader.namedColumns(timed);
     }
     reader.marks.requireNoDoubt(table.file());
     return new LabelFile(table.file(), reader.annotations, timed && table.has("file"));
+  }
+
+  static boolean hasLabels(Table table) {
+    return isSvc(table) || TEXT_COLUMNS.stream().anyMatch(table::has);
+  }
+
+  private static boolean isSvc(Table table) {
+    return table.headings().get(0).equalsIgnoreCase("sample")
+        && (table.headings().get(1).equalsIgnoreCase("original_spk")
+            || Stream.of("start", "label", "labels", "text").noneMatch(table::has));
   }
 
   private void namedColumns(boolean timed) {

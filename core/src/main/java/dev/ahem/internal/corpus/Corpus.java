@@ -1,0 +1,72 @@
+package dev.ahem.internal.corpus;
+
+import dev.ahem.Event;
+import dev.ahem.internal.transcript.Transcript;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Labelled recordings.
+ *
+ * @param name for messages
+ * @param labelFiles those that were read to make it
+ */
+public record Corpus(String name, List<Recording> recordings, List<Path> labelFiles) {
+  /** The four signals in their usual order, then other classes by name. */
+  public static final Comparator<String> CLASS_ORDER =
+      Comparator.comparing((String label) -> !Transcript.SIGNALS.contains(label))
+          .thenComparingInt(Transcript.SIGNALS::indexOf)
+          .thenComparing(Comparator.naturalOrder());
+
+  public Corpus {
+    recordings = List.copyOf(recordings);
+  }
+
+  public Corpus(String name, List<Recording> recordings) {
+    this(name, recordings, List.of());
+  }
+
+  /** The classes that have events. */
+  public List<String> classes() {
+    return recordings.stream()
+        .flatMap(recording -> recording.events().stream())
+        .map(Event::label)
+        .distinct()
+        .sorted(CLASS_ORDER)
+        .toList();
+  }
+
+  /** Whether every event has times. */
+  public boolean timed() {
+    return recordings.stream().allMatch(Recording::timed);
+  }
+
+  /** Whether any recording has a transcript. */
+  public boolean hasTranscripts() {
+    return recordings.stream().anyMatch(recording -> recording.transcript() != null);
+  }
+
+  /** The names of the splits that the corpus declares. */
+  public List<String> splits() {
+    return recordings.stream().map(Recording::split).filter(s -> !s.isEmpty()).distinct().toList();
+  }
+
+  /** Its label and audio files, none of which an output may replace. */
+  public List<Path> files() {
+    Stream<Path> audio =
+        recordings.stream()
+            .flatMap(r -> r.audio() instanceof Audio.InFile in ? Stream.of(in.path()) : Stream.empty());
+    return Stream.concat(labelFiles.stream(), audio).distinct().toList();
+  }
+
+  public Corpus subset(Predicate<Recording> wanted) {
+    return new Corpus(name, recordings.stream().filter(wanted).toList(), labelFiles);
+  }
+
+  Corpus named(String other) {
+    return new Corpus(other, recordings, labelFiles);
+  }
+}

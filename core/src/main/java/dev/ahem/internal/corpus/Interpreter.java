@@ -1,0 +1,202 @@
+package dev.ahem.internal.corpus;
+
+import dev.ahem.AhemException;
+import dev.ahem.Event;
+import dev.ahem.internal.labels.Annotation;
+import dev.ahem.internal.labels.Problems;
+import dev.ahem.internal.labels.Track;
+import dev.ahem.internal.labels.Track.Kind;
+import dev.ahem.internal.score.Events;
+import dev.ahem.internal.transcript.Transcript;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a recording's annotations their meaning. Events come from the best source that it has: timed
+ * classes, then timed words, then labels without times, then the marks in its transcript.
+ */
+final class Interpreter {
+  private final Spellings spellings;
+  private final Tiers tiers;
+  private final Problems problems;
+  private final Set<String> passedOver = new TreeSet<>();
+  private final List<String> blank = new ArrayList<>();
+
+  private record Found(Path file, Annotation annotation) {}
+
+  Interpreter(List<Draft> drafts, CorpusOptions options, Spellings spellings, Problems problems) {
+    this.spellings = spellings;
+    this.problems = problems;
+    tiers = new Tiers(drafts, options, spellings::known, problems);
+  }
+
+  Recording interpret(Draft draft) {
+    List<Found> all = new ArrayList<>();
+    draft.annotations.forEach(
+        (source, list) -> list.forEach(each -> all.add(new Found(source.file(), each))));
+    Set<String> speakers = new LinkedHashSet<>(List.of(draft.speaker));
+    all.forEach(each -> speakers.add(each.annotation().track().speaker()));
+    speakers.remove("");
+    List<Event> timed = timedEvents(draft);
+    List<Event> events = timed == null ? untimedEvents(all) : timed;
+    Spellings.Marked transcript = transcript(all);
+    if (timed == null && events.isEmpty() && transcript != null) {
+      events = transcript.classes().stream().map(Events::untimed).toList();
+    }
+    List<Event> phones = alignment(all, Kind.PHONES);
+    return new Recording(
+        draft.id,
+        draft.audio,
+        List.copyOf(speakers),
+        agreed(all, "call", Track::call, draft.call),
+        agreed(all, "split", track -> Splits.usualName(track.split()), draft.split),
+        events,
+        transcript == null ? null : transcript.text(),
+        phones.isEmpty() ? alignment(all, Kind.WORDS) : phones);
+  }
+
+  void report(String corpus) {
+    if (!passedOver.isEmpty()) {
+      problems.note(corpus + ": took no events from the tiers " + Problems.some(passedOver));
+    }
+    if (!blank.isEmpty()) {
+      problems.warning(
+          "left out %s without text: %s"
+              .formatted(Problems.counted(blank.size(), "annotation"), Problems.some(blank)));
+    }
+  }
+
+  /** Null if no file gives the recording timed labels, not even an empty set of them. */
+  private @Nullable List<Event> timedEvents(Draft draft) {
+    List<Draft.Source> ofClasses = sources(draft, Kind.CLASSES);
+    if (ofClasses.size() > 1) {
+      problems.error(
+          "%s: is labelled in both %s and %s; choose with --labels"
+              .formatted(draft.id, ofClasses.get(0).file(), ofClasses.get(1).file()));
+    }
+    List<Draft.Source> sources = ofClasses.isEmpty() ? sources(draft, Kind.WORDS) : ofClasses;
+    List<Event> events = new ArrayList<>();
+    draft.annotations.forEach(
+        (source, annotations) -> {
+          for (Annotation each : annotations) {
+            Kind kind = tiers.kind(each.track());
+            if (!each.timed() || source.alignmentOnly()) {
+              continue;
+            }
+            if (kind == Kind.PHONES || !tiers.chosen(each.track())) {
+              passedOver.add(each.track().tier().isEmpty() ? "of phones" : each.track().tier());
+            } else if (sources.contains(source)) {
+              addEvent(source.file(), each, kind, events);
+            }
+          }
+        });
+    events.sort(Events.BY_TIME);
+    return sources.isEmpty() ? null : List.copyOf(events);
+  }
+
+  private List<Draft.Source> sources(Draft draft, Kind kind) {
+    return draft.annotations.entrySet().stream()
+        .filter(entry -> !entry.getKey().alignmentOnly())
+        .filter(entry -> entry.getValue().stream().anyMatch(each -> offers(each, kind)))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** An empty tier counts too: it says that nothing happens. A manifest's row does not. */
+  private boolean offers(Annotation annotation, Kind kind) {
+    Track track = annotation.track();
+    return (annotation.timed() || track.kind() == Kind.UNKNOWN)
+        && tiers.chosen(track)
+        && tiers.kind(track) == kind;
+  }
+
+  private void addEvent(Path file, Annotation annotation, Kind kind, List<Event> events) {
+    String text = annotation.text();
+    if (text.isEmpty()) {
+      // ELAN's users often leave annotations empty on a tier that is named for their class.
+      text = annotation.track().tier();
+      if (!spellings.known(text) || spellings.meansNothing(text)) {
+        blank.add(file + ":" + annotation.line());
+        return;
+      }
+    }
+    String label = spellings.classOf(text, kind == Kind.CLASSES);
+    if (label != null) {
+      events.add(new Event(label, annotation.start(), annotation.end(), 1));
+    }
+  }
+
+  private List<Event> untimedEvents(List<Found> all) {
+    List<Event> events = new ArrayList<>();
+    for (Found found : all) {
+      Annotation each = found.annotation();
+      // A manifest calls a clip "speech" to say that it is nothing special.
+      if (!each.timed() && each.track().kind() == Kind.CLASSES && !each.text().isEmpty()) {
+        boolean plainSpeech = each.text().equalsIgnoreCase("speech") && !spellings.known("speech");
+        String label = plainSpeech ? null : spellings.classOf(each.text(), true);
+        if (label != null) {
+          events.add(Events.untimed(label));
+        }
+      }
+    }
+    return List.copyOf(events);
+  }
+
+  private Spellings.@Nullable Marked transcript(List<Found> all) {
+    List<Found> texts =
+        all.stream().filter(each -> each.annotation().track().kind() == Kind.TRANSCRIPT).toList();
+    if (texts.isEmpty()) {
+      return null;
+    }
+    Found first = texts.get(0);
+    if (texts.size() > 1) {
+      problems.error(
+          texts.get(1).file(),
+          texts.get(1).annotation().line(),
+          "the recording already has a transcript, in "
+              + Problems.at(first.file(), first.annotation().line()));
+    }
+    try {
+      Transcript.parse(first.annotation().text());
+      return spellings.mark(first.annotation().text());
+    } catch (AhemException e) {
+      problems.error(first.file(), first.annotation().line(), String.valueOf(e.getMessage()));
+      return null;
+    }
+  }
+
+  private List<Event> alignment(List<Found> all, Kind kind) {
+    return all.stream()
+        .map(Found::annotation)
+        .filter(each -> each.timed() && tiers.kind(each.track()) == kind)
+        .filter(each -> !spellings.meansNothing(each.text()))
+        .map(each -> new Event(spellings.name(each.text()), each.start(), each.end(), 1))
+        .sorted(Events.BY_TIME)
+        .toList();
+  }
+
+  private String agreed(
+      List<Found> all, String what, Function<Track, String> field, String otherwise) {
+    String value = "";
+    for (Found each : all) {
+      String said = field.apply(each.annotation().track());
+      if (value.isEmpty()) {
+        value = said;
+      } else if (!said.isEmpty() && !said.equalsIgnoreCase(value)) {
+        problems.error(
+            each.file(),
+            each.annotation().line(),
+            "the recording's %s is '%s' here and '%s' above".formatted(what, said, value));
+        break;
+      }
+    }
+    return value.isEmpty() ? otherwise : value;
+  }
+}

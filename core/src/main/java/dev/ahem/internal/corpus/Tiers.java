@@ -1,0 +1,105 @@
+package dev.ahem.internal.corpus;
+
+import dev.ahem.internal.labels.Annotation;
+import dev.ahem.internal.labels.LabelMap;
+import dev.ahem.internal.labels.Problems;
+import dev.ahem.internal.labels.Track;
+import dev.ahem.internal.labels.Track.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/**
+ * Decides, over the whole corpus, what each tier holds. Were words taken for classes, a model would
+ * get thousands; were phones, every UH and ER would be a filler.
+ */
+final class Tiers {
+  private static final int MOST_CLASSES = 40;
+  private static final Pattern PHONES = word("phones?|phonemes?|phon|syllables?|mau|kan");
+  private static final Pattern WORDS =
+      word("words?|ort|ortho\\w*|text|transcri\\w+|utt|utterances?|sentences?|phrases?|tokens?");
+
+  private final Map<String, Census> tiers = new LinkedHashMap<>();
+  private final Map<Track, Kind> kinds = new HashMap<>();
+  private final Set<String> chosen = new HashSet<>();
+
+  /** Of the texts that no mapping knows. */
+  private static final class Census {
+    final Set<String> distinct = new HashSet<>();
+    long all;
+    long texts;
+    long sentences;
+  }
+
+  Tiers(List<Draft> drafts, CorpusOptions options, Predicate<String> known, Problems problems) {
+    for (Draft draft : drafts) {
+      draft.annotations.forEach((source, list) -> list.forEach(each -> count(each, known)));
+    }
+    List<String> names = new ArrayList<>(tiers.keySet());
+    names.remove("");
+    for (String tier : options.tiers()) {
+      chosen.add(key(tier));
+      if (!names.isEmpty() && !names.contains(key(tier))) {
+        problems.error("there is no tier " + Problems.quote(tier) + ", only " + Problems.some(names));
+      }
+    }
+  }
+
+  /** Whether the user lets events come from the track. */
+  boolean chosen(Track track) {
+    return chosen.isEmpty() || track.tier().isEmpty() || chosen.contains(key(track.tier()));
+  }
+
+  Kind kind(Track track) {
+    return track.kind() != Kind.UNKNOWN ? track.kind() : kinds.computeIfAbsent(track, this::decide);
+  }
+
+  private void count(Annotation annotation, Predicate<String> known) {
+    Census census = tiers.computeIfAbsent(key(annotation.track().tier()), name -> new Census());
+    String text = annotation.text();
+    if (annotation.track().kind() != Kind.UNKNOWN || text.isEmpty()) {
+      return;
+    }
+    census.all++;
+    if (!known.test(text)) {
+      census.texts++;
+      census.sentences += text.chars().filter(Character::isWhitespace).count() >= 3 ? 1 : 0;
+      if (census.distinct.size() <= MOST_CLASSES) {
+        census.distinct.add(LabelMap.name(text));
+      }
+    }
+  }
+
+  private Kind decide(Track track) {
+    String name = key(track.tier());
+    Census census = tiers.getOrDefault(name, new Census());
+    int distinct = census.distinct.size();
+    if (census.distinct.equals(Set.of(name))) {
+      return Kind.CLASSES; // As Ahem writes them, even for a class named "phone".
+    }
+    if (PHONES.matcher(name).find()) {
+      return chosen.contains(name) ? Kind.WORDS : Kind.PHONES;
+    }
+    // Classes are few, short and come again; words do not.
+    boolean running =
+        distinct > MOST_CLASSES
+            || (distinct >= 8 && 2 * distinct > census.texts)
+            || 5 * census.sentences > census.all;
+    return running || WORDS.matcher(name).find() ? Kind.WORDS : Kind.CLASSES;
+  }
+
+  private static String key(String tier) {
+    return tier.strip().toLowerCase(Locale.ROOT);
+  }
+
+  private static Pattern word(String choices) {
+    return Pattern.compile("(?<!\\p{L})(?:" + choices + ")(?!\\p{L})");
+  }
+}
