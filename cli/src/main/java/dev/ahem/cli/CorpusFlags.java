@@ -15,7 +15,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Options;
 
-/** The options of every command that reads labels, and the reading of PATH, PATH@SPLIT or PATH@LIST. */
+/**
+ * The options of every command that reads labels, and the reading of PATH, PATH@SPLIT or PATH@LIST.
+ */
 final class CorpusFlags {
   private static final int MOST_NOTES = 20;
 
@@ -44,7 +46,8 @@ final class CorpusFlags {
 
   static Options addTo(Options options) {
     return addMappingTo(options)
-        .addOption(Flags.valued("labels", "PATH|EXT", "take the labels from here, or in this format"))
+        .addOption(
+            Flags.valued("labels", "PATH|EXT", "take the labels from here, or in this format"))
         .addOption(Flags.valued("alignment", "PATH", "timed words or phones (CTM or TextGrid)"));
   }
 
@@ -134,6 +137,7 @@ final class CorpusFlags {
   }
 
   private static Stream<String> values(Invocation call, String option) {
-    return Stream.of(Objects.requireNonNullElse(call.line().getOptionValues(option), new String[0]));
+    return Stream.of(
+        Objects.requireNonNullElse(call.line().getOptionValues(option), new String[0]));
   }
 }

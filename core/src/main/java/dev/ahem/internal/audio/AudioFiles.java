@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, opens and reads recordings. A file's content decides its format, not its name. */
@@ -176,7 +177,11 @@ public final class AudioFiles {
 
   /** Whether the name ends as that of a recording does. */
   public static boolean isAudio(Path file) {
-    return EXTENSIONS.contains(extension(file));
+    return isAudioExtension(extension(file));
+  }
+
+  public static boolean isAudioExtension(String extension) {
+    return EXTENSIONS.contains(extension.toLowerCase(Locale.ROOT));
   }
 
   /** What follows the name's last dot, in lower case. */
@@ -188,6 +193,11 @@ public final class AudioFiles {
 
   /** The recordings in a folder and below it, sorted. Hidden files and folders are left out. */
   public static List<Path> list(Path folder) {
+    return list(folder, AudioFiles::isAudio);
+  }
+
+  /** The same walk for other kinds of file. */
+  public static List<Path> list(Path folder, Predicate<Path> wanted) {
     List<Path> files = new ArrayList<>();
     var visitor =
         new SimpleFileVisitor<Path>() {
@@ -200,7 +210,7 @@ public final class AudioFiles {
 
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-            if (isAudio(file) && !hidden(file) && !attributes.isOther()) {
+            if (wanted.test(file) && !hidden(file) && !attributes.isOther()) {
               files.add(file);
             }
             return FileVisitResult.CONTINUE;

@@ -58,7 +58,8 @@ public record Corpus(String name, List<Recording> recordings, List<Path> labelFi
   public List<Path> files() {
     Stream<Path> audio =
         recordings.stream()
-            .flatMap(r -> r.audio() instanceof Audio.InFile in ? Stream.of(in.path()) : Stream.empty());
+            .flatMap(
+                r -> r.audio() instanceof Audio.InFile in ? Stream.of(in.path()) : Stream.empty());
     return Stream.concat(labelFiles.stream(), audio).distinct().toList();
   }
 

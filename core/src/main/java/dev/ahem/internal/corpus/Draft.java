@@ -32,8 +32,8 @@ final class Draft {
   }
 
   /**
-   * A draft for each channel that the annotations name, or this one if they name none. An annotation
-   * without a channel goes to all.
+   * A draft for each channel that the annotations name, or this one if they name none. An
+   * annotation without a channel goes to all.
    */
   List<Draft> byChannel() {
     List<Draft> sides = new ArrayList<>();

@@ -48,7 +48,8 @@ final class FolderReader {
     sources.addAll(search(own ? path : Path.of(options.labels()), own ? format : ""));
     if (sources.isEmpty()) {
       throw new AhemException(
-          path + ": holds no labels (events.tsv, labels.txt, wav.scp, or a file for each recording)");
+          path
+              + ": holds no labels (events.tsv, labels.txt, wav.scp, or a file for each recording)");
     }
     Path alignment = options.alignment();
     if (alignment != null) {
@@ -120,7 +121,9 @@ final class FolderReader {
       audio = audio != null ? audio : imagined(name, source.file(), written.isEmpty());
       String key = AudioFinder.absolute(audio);
       if (source.alignmentOnly()) {
-        return drafts.containsKey(key) || Files.exists(audio) && isCovered(audio) ? open(audio) : null;
+        return drafts.containsKey(key) || Files.exists(audio) && isCovered(audio)
+            ? open(audio)
+            : null;
       }
       Draft draft = open(audio);
       String first = firstNames.computeIfAbsent(draft, each -> name);
@@ -178,7 +181,9 @@ final class FolderReader {
       problems.warning(
           "%s: left out %s without labels: %s"
               .formatted(
-                  path, Problems.counted(unlabelled.size(), "recording"), Problems.some(unlabelled)));
+                  path,
+                  Problems.counted(unlabelled.size(), "recording"),
+                  Problems.some(unlabelled)));
     }
   }
 

@@ -19,8 +19,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a recording's annotations their meaning. Events come from the best source that it has: timed
- * classes, then timed words, then labels without times, then the marks in its transcript.
+ * Gives a recording's annotations their meaning. Events come from the best source that it has:
+ * timed classes, then timed words, then labels without times, then the marks in its transcript.
  */
 final class Interpreter {
   private final Spellings spellings;

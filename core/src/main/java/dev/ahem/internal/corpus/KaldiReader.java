@@ -61,7 +61,8 @@ final class KaldiReader {
         each(
             "text",
             (key, value, line) ->
-                utterance(key).forEach(each -> each.add(text, Annotation.untimed(track, value, line))));
+                utterance(key)
+                    .forEach(each -> each.add(text, Annotation.untimed(track, value, line))));
     boolean timed = timedLabels();
     if (!transcribed && !timed) {
       throw new AhemException(folder + ": has wav.scp, but no text, events.tsv or CTM file");
@@ -140,7 +141,8 @@ final class KaldiReader {
       throw new AhemException("wav.scp has no recording " + Problems.quote(fields[0]));
     }
     double start = Times.seconds(fields[1]);
-    double end = fields[2].matches("-1(\\.0*)?") ? Double.POSITIVE_INFINITY : Times.seconds(fields[2]);
+    double end =
+        fields[2].matches("-1(\\.0*)?") ? Double.POSITIVE_INFINITY : Times.seconds(fields[2]);
     if (end <= start) {
       throw new AhemException("the segment must end after it starts");
     }
@@ -204,7 +206,9 @@ final class KaldiReader {
                 each.start(),
                 each.end(),
                 (draft, start, end) ->
-                    draft.add(source, new Annotation(each.track(), each.text(), start, end, each.line())));
+                    draft.add(
+                        source,
+                        new Annotation(each.track(), each.text(), start, end, each.line())));
         outside += placed ? 0 : 1;
       } else if (parts == null && refused.add(name)) {
         problems.error(source.file(), each.line(), "there is no recording " + Problems.quote(name));
@@ -212,7 +216,10 @@ final class KaldiReader {
     }
     if (outside > 0) {
       problems.warning(
-          source.file() + ": left out " + Problems.counted(outside, "label") + " outside all segments");
+          source.file()
+              + ": left out "
+              + Problems.counted(outside, "label")
+              + " outside all segments");
     }
   }
 }

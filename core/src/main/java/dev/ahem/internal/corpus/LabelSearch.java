@@ -11,7 +11,8 @@ import java.util.function.Predicate;
 
 /** Tells the label files in a folder from its licences, notes and metadata. */
 final class LabelSearch {
-  private static final Set<String> MAIN_NAMES = Set.of("events", "labels", "annotations", "manifest");
+  private static final Set<String> MAIN_NAMES =
+      Set.of("events", "labels", "annotations", "manifest");
   private static final Set<String> ALIGNMENT_NAMES = Set.of("words", "phones", "alignment");
   private static final Set<String> TABLES = Set.of("csv", "tsv", "ctm");
   private static final Set<String> ANNOTATIONS = Set.of("textgrid", "eaf");

@@ -13,8 +13,8 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a recording from a name as labels give it: with or without its folders and extension, in any
- * letter case, perhaps from another machine. The longest shared ending of the path wins.
+ * Finds a recording from a name as labels give it: with or without its folders and extension, in
+ * any letter case, perhaps from another machine. The longest shared ending of the path wins.
  */
 final class NameIndex<T> {
   private record Entry<T>(String name, T value) {}

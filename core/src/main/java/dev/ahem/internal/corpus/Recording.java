@@ -68,14 +68,21 @@ public record Recording(
     List<Event> kept =
         events.stream()
             .filter(event -> event.start() <= seconds + SLACK)
-            .map(e -> new Event(e.label(), Math.min(e.start(), seconds), Math.min(e.end(), seconds), e.score()))
+            .map(
+                e ->
+                    new Event(
+                        e.label(),
+                        Math.min(e.start(), seconds),
+                        Math.min(e.end(), seconds),
+                        e.score()))
             .toList();
     int lost = events.size() - kept.size();
     long cut = events.stream().filter(event -> event.end() > seconds + SLACK).count() - lost;
     if (cut + lost > 0) {
       notes.accept(
           "%s: the audio ends at %s s; %s cut there, %d after it left out"
-              .formatted(id, Math.round(seconds * 100) / 100.0, Problems.counted(cut, "event"), lost));
+              .formatted(
+                  id, Math.round(seconds * 100) / 100.0, Problems.counted(cut, "event"), lost));
     }
     return withEvents(kept);
   }

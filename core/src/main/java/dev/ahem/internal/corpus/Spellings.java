@@ -90,7 +90,10 @@ final class Spellings {
     }
     if (!unmapped.isEmpty()) {
       problems.warning(
-          corpus + ": unmapped, so not events: " + commonest(unmapped) + "; see --map and --classes");
+          corpus
+              + ": unmapped, so not events: "
+              + commonest(unmapped)
+              + "; see --map and --classes");
     }
   }
 

@@ -52,7 +52,8 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
   /** Follows the user's lists, which must share no recording. */
   public static Splits fromLists(Corpus corpus, Path train, Path dev, Path test) {
     Splits splits =
-        new Splits(listed(corpus, train), listed(corpus, dev), listed(corpus, test), "by the lists");
+        new Splits(
+            listed(corpus, train), listed(corpus, dev), listed(corpus, test), "by the lists");
     Set<String> seen = new HashSet<>();
     for (Corpus part : List.of(splits.train, splits.dev, splits.test)) {
       for (Recording recording : part.recordings()) {
@@ -194,7 +195,9 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
     }
     Map<String, List<Recording>> groups = new LinkedHashMap<>();
     for (Recording recording : corpus.recordings()) {
-      groups.computeIfAbsent(root(parents, identity(recording)), k -> new ArrayList<>()).add(recording);
+      groups
+          .computeIfAbsent(root(parents, identity(recording)), k -> new ArrayList<>())
+          .add(recording);
     }
     return new ArrayList<>(groups.values());
   }

@@ -47,7 +47,8 @@ final class Tiers {
     for (String tier : options.tiers()) {
       chosen.add(key(tier));
       if (!names.isEmpty() && !names.contains(key(tier))) {
-        problems.error("there is no tier " + Problems.quote(tier) + ", only " + Problems.some(names));
+        problems.error(
+            "there is no tier " + Problems.quote(tier) + ", only " + Problems.some(names));
       }
     }
   }

@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 /** Audacity's label tracks: a start, an end and any text on each line. */
 final class AudacityReader {
   private static final Pattern GAP = Pattern.compile("\\h*+;\\h*+|\\h++");
-  private static final Pattern TWO_NUMBERS = Pattern.compile("-?[\\d.,:]++[\\h;]++-?\\d|-?\\d++\\.\\d++,\\d++\\.");
+  private static final Pattern TWO_NUMBERS =
+      Pattern.compile("-?[\\d.,:]++[\\h;]++-?\\d|-?\\d++\\.\\d++,\\d++\\.");
 
   private AudacityReader() {}
 

@@ -3,7 +3,9 @@ package dev.ahem.internal.labels;
 import dev.ahem.AhemException;
 import java.nio.file.Path;
 
-/** Catches a time such as 1,250 in a table whose other times have decimal points, and vice versa. */
+/**
+ * Catches a time such as 1,250 in a table whose other times have decimal points, and vice versa.
+ */
 final class DecimalMarks {
   private static final String MARKS = ".,";
 
@@ -29,7 +31,9 @@ final class DecimalMarks {
         throw new AhemException(
             "%s: '%s' may have thousands or decimals, as other times use '%c'; keep to one mark"
                 .formatted(
-                    Problems.at(file, lineOfDoubt[mark]), firstDoubt[mark], MARKS.charAt(1 - mark)));
+                    Problems.at(file, lineOfDoubt[mark]),
+                    firstDoubt[mark],
+                    MARKS.charAt(1 - mark)));
       }
     }
   }

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Works out when ELAN's annotations happen. As on ELAN's screen, subdivisions without times of their
- * own share their parent's time equally.
+ * Works out when ELAN's annotations happen. As on ELAN's screen, subdivisions without times of
+ * their own share their parent's time equally.
  */
 final class ElanTimes {
   /** In milliseconds. */

@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Maps the spellings in label files to classes. Letter case and enclosing brackets never matter. */
+/**
+ * Maps the spellings in label files to classes. Letter case and enclosing brackets never matter.
+ */
 public final class LabelMap {
   /** What a spelling maps to when it means that nothing happens. */
   public static final String NO_EVENT = "";

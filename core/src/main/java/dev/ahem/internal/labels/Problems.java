@@ -89,7 +89,8 @@ public final class Problems {
   public static String some(Collection<?> items) {
     String first =
         items.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
-    return first + (items.size() > MOST_NAMED ? " and " + (items.size() - MOST_NAMED) + " more" : "");
+    return first
+        + (items.size() > MOST_NAMED ? " and " + (items.size() - MOST_NAMED) + " more" : "");
   }
 
   /** Such as "1 file" or "2 files". */

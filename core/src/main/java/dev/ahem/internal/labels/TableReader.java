@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 /** Tables of events, words or transcripts, and the SSPNet Vocalization Corpus's ragged one. */
 final class TableReader {
   private static final Pattern LIKE_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
-  private static final List<String> TEXT_COLUMNS = List.of("label", "labels", "word", "phone", "text");
+  private static final List<String> TEXT_COLUMNS =
+      List.of("label", "labels", "word", "phone", "text");
 
   private final Table table;
   private final List<Annotation> annotations = new ArrayList<>();
@@ -103,7 +104,8 @@ final class TableReader {
     }
     for (String column : List.of("text", "word")) {
       if (!row.get(column).isEmpty()) {
-        annotations.add(Annotation.untimed(track(row, Kind.TRANSCRIPT), row.get(column), row.line()));
+        annotations.add(
+            Annotation.untimed(track(row, Kind.TRANSCRIPT), row.get(column), row.line()));
       }
     }
   }

@@ -24,8 +24,8 @@ public final class Events {
   }
 
   /**
-   * Sorts by start and joins events of one class that overlap or touch, such as two people laughing.
-   * Events without times stay as they are.
+   * Sorts by start and joins events of one class that overlap or touch, such as two people
+   * laughing. Events without times stay as they are.
    */
   public static List<Event> merged(List<Event> events) {
     if (!timed(events)) {
