@@ -40,7 +40,7 @@ enum Commands {
 
       case REPORT -> unbuilt();
 
-      case TRAIN -> unbuilt();
+      case TRAIN -> new TrainCommand();
 
       case EVAL -> unbuilt();
 
@@ -52,7 +52,7 @@ enum Commands {
 
       case FEATURES -> new FeaturesCommand();
 
-      case CLUSTER -> unbuilt();
+      case CLUSTER -> new ClusterCommand();
 
       case EXPORT -> unbuilt();
 

@@ -1,0 +1,177 @@
+package dev.ahem.cli;
+
+import dev.ahem.AhemException;
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.corpus.Corpus;
+import dev.ahem.internal.corpus.CorpusOptions;
+import dev.ahem.internal.corpus.Recording;
+import dev.ahem.internal.corpus.Splits;
+import dev.ahem.internal.detect.Starter;
+import dev.ahem.internal.io.AtomicFiles;
+import dev.ahem.internal.io.FileErrors;
+import dev.ahem.internal.model.Model;
+import dev.ahem.internal.model.ModelFile;
+import dev.ahem.internal.train.FineTuning;
+import dev.ahem.internal.train.Recipe;
+import dev.ahem.internal.train.Resources;
+import dev.ahem.internal.train.Task;
+import dev.ahem.internal.train.TrainAndDev;
+import dev.ahem.internal.train.Trainer;
+import dev.ahem.internal.train.Training;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.commons.cli.Options;
+import org.jspecify.annotations.Nullable;
+
+/** {@code ahem train}. */
+final class TrainCommand implements Command {
+  /** What a shell reports for a command that Ctrl-C ended. */
+  private static final int INTERRUPTED = 130;
+
+  @Override
+  public String arguments() {
+    return "[--recipe NAME|FILE] --train CORPUS [--dev CORPUS] -o MODEL";
+  }
+
+  @Override
+  public Options options() {
+    Options options =
+        RecipeFlags.addTo(DeviceFlags.options(), "blstm")
+            .addOption(Flags.valued("train", "CORPUS", "the labelled recordings to learn from"))
+            .addOption(
+                Flags.valued(
+                    "dev", "CORPUS|none", "chooses the best epoch (default: some of the speakers)"))
+            .addOption(Flags.output("MODEL", "the model file to write"))
+            .addOption(Flags.valued("init", "starter|MODEL", "fine-tune this model"))
+            .addOption(Flags.valued("epochs", "N", "passes over the corpus"))
+            .addOption(Flags.valued("batch", "N", "examples in a step"))
+            .addOption(Flags.flag("resume", "go on from MODEL.checkpoint"));
+    CorpusFlags.addTo(options);
+    return options;
+  }
+
+  @Override
+  public int run(Invocation call) {
+    call.operands();
+    Path output = call.path("output");
+    Path checkpoint = Path.of(output + ".checkpoint");
+    Model init = call.has("init") ? Starter.orFile(call.required("init")) : null;
+    TrainAndDev corpora = corpora(call, init == null ? List.of() : init.classes());
+    Recipe recipe = recipe(call, init, corpora.train());
+    Task.requireFit(recipe, corpora.train());
+    Path folder = prepareOutput(call, output, checkpoint, corpora);
+    try (Backend backend = DeviceFlags.open(call, flops(recipe, corpora.train()));
+        InterruptibleTraining display = new InterruptibleTraining(call)) {
+      Resources resources = new Resources(backend, DeviceFlags.parse(call).threads(), folder);
+      Trainer.Result result =
+          new Training(resources, recipe, corpora.train())
+              .dev(corpora.dev())
+              .init(init)
+              .checkpoint(checkpoint)
+              .listener(display)
+              .run();
+      display.endBar();
+      return save(call, result, output, checkpoint);
+    }
+  }
+
+  private static TrainAndDev corpora(Invocation call, List<String> knownClasses) {
+    CorpusOptions options = CorpusFlags.parse(call).keeping(knownClasses);
+    String spec = call.required("train");
+    Corpus whole = CorpusFlags.read(call, spec, "", options);
+    boolean declared = CorpusFlags.Spec.parse(spec).part().isEmpty() && whole.splits().size() > 1;
+    Corpus train = declared ? Splits.select(whole, "train") : whole;
+    if (declared) {
+      call.err().printf("Taking the train split of %s; %1$s@all is the whole.%n", spec);
+    }
+    if (call.has("dev")) {
+      String dev = call.required("dev");
+      return new TrainAndDev(
+          train, dev.equals("none") ? null : CorpusFlags.read(call, dev, "dev", options));
+    }
+    return declared && whole.splits().contains("dev")
+        ? new TrainAndDev(train, Splits.select(whole, "dev"))
+        : TrainAndDev.holdOut(train, call.err()::println);
+  }
+
+  private static Recipe recipe(Invocation call, @Nullable Model init, Corpus train) {
+    if (init == null) {
+      String usual = train.timed() ? "blstm" : "blstm-ctc";
+      return RecipeFlags.override(call, Recipe.load(call.text("recipe", usual)));
+    }
+    Recipe inherited = FineTuning.inherit(Recipe.load(call.text("recipe", "fine-tune")), init);
+    Recipe recipe = RecipeFlags.override(call, inherited);
+    FineTuning.requireSameShape(recipe, init);
+    return recipe;
+  }
+
+  /** Finds out now, and not after hours, whether the model can be saved. Returns its folder. */
+  private static Path prepareOutput(
+      Invocation call, Path output, Path checkpoint, TrainAndDev corpora) {
+    List<Path> inputs = new ArrayList<>(corpora.train().files());
+    if (corpora.dev() != null) {
+      inputs.addAll(corpora.dev().files());
+    }
+    for (String option : List.of("recipe", "init")) {
+      if (call.has(option)) {
+        inputs.add(call.path(option));
+      }
+    }
+    AtomicFiles.requireNotAnInput(output, inputs);
+    if (Files.exists(output) && !Files.isRegularFile(output)) {
+      throw new AhemException(output + ": is not a file; name one, such as calls.ahem");
+    }
+    if (Files.exists(checkpoint) && !call.has("resume")) {
+      throw new AhemException(
+          checkpoint + ": holds an unfinished run; add --resume, or delete it to start afresh");
+    }
+    if (!Files.exists(checkpoint) && call.has("resume")) {
+      call.err().println("There is no " + checkpoint + ", so training starts from the beginning.");
+    }
+    Path folder = Objects.requireNonNull(output.toAbsolutePath().getParent());
+    try {
+      Files.delete(Files.createTempFile(Files.createDirectories(folder), ".ahem-", ".partial"));
+    } catch (IOException e) {
+      throw FileErrors.of(output, e);
+    }
+    return folder;
+  }
+
+  private static double flops(Recipe recipe, Corpus train) {
+    double rows =
+        train.recordings().size() * typicalSeconds(train.recordings()) / recipe.features().step();
+    return 3 * recipe.roughTopology().flopsPerRow() * rows * recipe.optimisation().epochs();
+  }
+
+  private static double typicalSeconds(List<Recording> recordings) {
+    return IntStream.iterate(0, i -> i < recordings.size(), i -> i + 1 + recordings.size() / 10)
+        .mapToDouble(i -> recordings.get(i).audio().seconds())
+        .average()
+        .orElse(0);
+  }
+
+  private static int save(Invocation call, Trainer.Result result, Path output, Path checkpoint) {
+    if (result.stopped()) {
+      call.err().println("Stopped. " + checkpoint + " holds the run: add --resume to go on.");
+      // Half a run must not replace a model from a whole one.
+      if (result.usable() && !Files.exists(output)) {
+        ModelFile.write(result.model(), output);
+        call.err().println("Wrote the best epoch so far to " + output + ".");
+      }
+      return INTERRUPTED;
+    }
+    ModelFile.write(result.model(), output);
+    try {
+      Files.deleteIfExists(checkpoint);
+    } catch (IOException e) {
+      throw FileErrors.of(checkpoint, e);
+    }
+    call.err().println("Wrote " + output + ".");
+    return 0;
+  }
+}

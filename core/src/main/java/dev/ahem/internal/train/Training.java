@@ -1,0 +1,90 @@
+package dev.ahem.internal.train;
+
+import dev.ahem.internal.corpus.Corpus;
+import dev.ahem.internal.features.FrontEnd;
+import dev.ahem.internal.model.Model;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** From a corpus to a model: features, targets, and a {@link Trainer}. */
+public final class Training {
+  private final Resources resources;
+  private final Recipe recipe;
+  private final Corpus train;
+  private @Nullable Corpus dev;
+  private @Nullable Model init;
+  private @Nullable Path checkpoint;
+  private TrainingListener listener = TrainingListener.SILENT;
+
+  public Training(Resources resources, Recipe recipe, Corpus train) {
+    this.resources = resources;
+    this.recipe = recipe;
+    this.train = train;
+  }
+
+  /** The corpus on which the best epoch is chosen; without one, the last is kept. */
+  public Training dev(@Nullable Corpus dev) {
+    this.dev = dev;
+    return this;
+  }
+
+  /** The model to fine-tune; the recipe must have been through {@link FineTuning#inherit}. */
+  public Training init(@Nullable Model init) {
+    this.init = init;
+    return this;
+  }
+
+  /** See {@link Trainer#checkpoint}. */
+  public Training checkpoint(@Nullable Path file) {
+    checkpoint = file;
+    return this;
+  }
+
+  public Training listener(TrainingListener listener) {
+    this.listener = listener;
+    return this;
+  }
+
+  public Trainer.Result run() {
+    Task.requireFit(recipe, train);
+    try (FrameStore frames = frames(train);
+        FeatureSet features = new FeatureSet(resources, frames, frontEnd(frames))) {
+      Task task = Task.of(resources, recipe, frames.trim(train), frames, features, listener::note);
+      frames.close(); // Its memory is better spent on the batches.
+      Model initial =
+          init == null
+              ? recipe.newModel(features.frontEnd(), task.outputs())
+              : FineTuning.start(recipe, init, task.outputs());
+      listener.note(
+          "Training %s (%,d weights) on %d recordings, %.1f minutes; classes: %s."
+              .formatted(
+                  initial.topology(),
+                  initial.weights().length,
+                  frames.clips(),
+                  frames.seconds() / 60,
+                  initial.classes().isEmpty() ? "none" : String.join(", ", initial.classes())));
+      Trainer trainer =
+          new Trainer(resources.backend(), recipe, initial, task.dataset())
+              .checkpoint(checkpoint)
+              .listener(listener);
+      if (dev == null || !CorpusScore.canScore(recipe.scheme(), initial.classes(), dev)) {
+        listener.note("There is no dev set with these labels, so the last epoch is kept.");
+        return trainer.run();
+      }
+      try (FrameStore devFrames = frames(dev);
+          FeatureSet devFeatures = new FeatureSet(resources, devFrames, features.frontEnd())) {
+        return trainer
+            .dev(new CorpusScore(recipe.scheme(), devFrames.trim(dev), devFeatures))
+            .run();
+      }
+    }
+  }
+
+  private FrontEnd frontEnd(FrameStore frames) {
+    return init != null ? init.frontEnd() : FrontEnds.fit(resources.backend(), recipe, frames);
+  }
+
+  private FrameStore frames(Corpus corpus) {
+    return new FrameStore(resources, recipe.features().plan(), corpus.recordings(), listener);
+  }
+}
