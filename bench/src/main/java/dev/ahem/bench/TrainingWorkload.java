@@ -11,7 +11,8 @@ import java.util.function.DoubleSupplier;
 /** One Adam step on the mean loss: forward, backward and update. */
 final class TrainingWorkload extends NetworkWorkload {
   private static final double RATE = 1e-3;
-  private static final double PROBE = 0.02;
+  private static final double LONGEST_PROBE = 0.02;
+  private static final double PROBED_SHARE_OF_LOSS = 0.002;
   private static final double SLOPE_TOLERANCE = 0.02;
 
   private final int labels;
@@ -64,15 +65,16 @@ final class TrainingWorkload extends NetworkWorkload {
     double atStart = loss.getAsDouble();
     double[] gradient = Agreement.widen(learner.gradient().read());
     double norm = Math.sqrt(Arrays.stream(gradient).map(g -> g * g).sum());
+    double probe = Math.min(LONGEST_PROBE, PROBED_SHARE_OF_LOSS * atStart / norm);
     double slope = 0;
     for (int sign : new int[] {1, -1}) {
       float[] moved = weights.clone();
       int frozen = weights.length - gradient.length;
       for (int i = 0; i < gradient.length; i++) {
-        moved[frozen + i] += (float) (sign * PROBE * gradient[i] / norm);
+        moved[frozen + i] += (float) (sign * probe * gradient[i] / norm);
       }
       network.load(moved);
-      slope += sign * loss.getAsDouble() / (2 * PROBE);
+      slope += sign * loss.getAsDouble() / (2 * probe);
     }
     if (!(Math.abs(slope - norm) <= SLOPE_TOLERANCE * norm)) {
       throw wrong(

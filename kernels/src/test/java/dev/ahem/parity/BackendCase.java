@@ -2,6 +2,7 @@ package dev.ahem.parity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ahem.cuda.CudaBackend;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.compute.BackendOptions;
 import dev.ahem.internal.compute.IntTensor;
@@ -42,7 +43,9 @@ abstract class BackendCase {
 
   static Backend open(BackendOptions.Lstm lstm) {
     // An odd number of threads, so that work does not divide evenly.
-    return Backends.open(new BackendOptions(DEVICE, 3, lstm), 0, note -> {});
+    BackendOptions options = new BackendOptions(DEVICE, 3, lstm);
+    // Backends.open refuses a card that fails the quick test, and the suite must then say why.
+    return ON_CPU ? Backends.open(options, 0, note -> {}) : new CudaBackend(options.ordinal(), lstm);
   }
 
   BackendOptions.Lstm lstmKind() {
