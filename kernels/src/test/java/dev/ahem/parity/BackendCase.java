@@ -45,7 +45,9 @@ abstract class BackendCase {
     // An odd number of threads, so that work does not divide evenly.
     BackendOptions options = new BackendOptions(DEVICE, 3, lstm);
     // Backends.open refuses a card that fails the quick test, and the suite must then say why.
-    return ON_CPU ? Backends.open(options, 0, note -> {}) : new CudaBackend(options.ordinal(), lstm);
+    return ON_CPU
+        ? Backends.open(options, 0, note -> {})
+        : new CudaBackend(options.ordinal(), lstm);
   }
 
   BackendOptions.Lstm lstmKind() {

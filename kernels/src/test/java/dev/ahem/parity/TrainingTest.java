@@ -1,0 +1,115 @@
+package dev.ahem.parity;
+
+import static dev.ahem.parity.Compare.assertClose;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.BackendOptions;
+import dev.ahem.internal.compute.BackendOptions.Lstm;
+import dev.ahem.internal.compute.FilterbankPlan;
+import dev.ahem.internal.corpus.Corpus;
+import dev.ahem.internal.corpus.Recording;
+import dev.ahem.internal.cpu.CpuBackend;
+import dev.ahem.internal.synthetic.SyntheticSpeech;
+import dev.ahem.internal.train.*;
+import dev.ahem.reference.Agreement;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whole training runs on synthetic audio in memory, on the GPU beside the CPU. */
+@Tag("training")
+class TrainingTest {
+  @TempDir Path cache;
+
+  @BeforeEach
+  void requireGpu() {
+    assumeFalse(BackendCase.ON_CPU, "this compares a GPU with the CPU: set ahem.test.device=cuda");
+  }
+
+  /** With SGD, as Adam turns the rounding in a gradient near zero into a whole step. */
+  @ParameterizedTest
+  @CsvSource({"lstm50, in-10-out", "blstm, in-b6-b6-out", "blstm-ctc, in-b6-b6-out"})
+  void aShortRunEndsAtTheCpusWeights(String name, String network) {
+    Recipe recipe =
+        Recipe.load(name)
+            .with("network", network)
+            .with("optimiser", "sgd")
+            .with("rate", 0.1)
+            .with("batch", 2)
+            .with("epochs", 2);
+    Corpus corpus = corpus(1, 4, 3);
+    Trainer.Result expected = onCpu(recipe, corpus, null);
+    double[] weights = Agreement.widen(expected.model().weights());
+    onGpu(
+        recipe,
+        corpus,
+        null,
+        actual -> {
+          assertClose("losses", losses(actual), losses(expected), 1e-4);
+          assertClose("weights", actual.model().weights(), weights, 1e-4);
+        });
+  }
+
+  @Tag("large")
+  @ParameterizedTest
+  @ValueSource(strings = {"lstm50", "blstm", "blstm-ctc"})
+  void aRecipeLearnsAsOnTheCpu(String name) {
+    Recipe recipe = Recipe.load(name).with("epochs", 8);
+    Corpus corpus = corpus(1, 128, 6);
+    Corpus dev = corpus(2, 16, 6);
+    double[] expected = losses(onCpu(recipe, corpus, dev));
+    onGpu(
+        recipe,
+        corpus,
+        dev,
+        result -> {
+          double[] actual = losses(result);
+          assertClose("losses", actual, expected, 0.05);
+          assertThat(actual[actual.length - 1]).isLessThan(actual[0] / 2);
+        });
+  }
+
+  private Trainer.Result onCpu(Recipe recipe, Corpus corpus, Corpus dev) {
+    try (Backend cpu = new CpuBackend(BackendOptions.of("cpu").threads())) {
+      return train(cpu, recipe, corpus, dev);
+    }
+  }
+
+  private void onGpu(Recipe recipe, Corpus corpus, Corpus dev, Consumer<Trainer.Result> check) {
+    for (Lstm kind : LstmTest.kinds().toList()) {
+      try (Backend gpu = BackendCase.open(kind)) {
+        check.accept(train(gpu, recipe, corpus, dev));
+      }
+    }
+  }
+
+  private Trainer.Result train(Backend backend, Recipe recipe, Corpus corpus, Corpus dev) {
+    Trainer.Result result =
+        new Training(new Resources(backend, 2, cache), recipe, corpus).dev(dev).run();
+    Epoch last = result.history().get(result.history().size() - 1);
+    System.out.printf(
+        "%s on %s: last loss %.5f, dev score %.3f%n",
+        result.model().topology(), backend.description(), last.loss(), last.devScore());
+    return result;
+  }
+
+  private static double[] losses(Trainer.Result result) {
+    return result.history().stream().mapToDouble(Epoch::loss).toArray();
+  }
+
+  private static Corpus corpus(long seed, int clips, double seconds) {
+    List<Recording> recordings =
+        SyntheticSpeech.corpus(seed, clips, seconds).stream()
+            .map(c -> Recording.of(c.name(), c.samples(), FilterbankPlan.RATE, c.events()))
+            .toList();
+    return new Corpus("synthetic", recordings);
+  }
+}
