@@ -89,8 +89,8 @@ public final class LabelMap {
   }
 
   private static boolean encloses(String name, int from, int last) {
-    int kind = "<[({*".indexOf(name.charAt(from));
-    return kind >= 0 && from < 3 && name.indexOf(">])}*".charAt(kind), from + 1) == last;
+    int kind = "<[({*\"".indexOf(name.charAt(from));
+    return kind >= 0 && from < 3 && name.indexOf(">])}*\"".charAt(kind), from + 1) == last;
   }
 
   private static String withoutPunctuation(String name) {

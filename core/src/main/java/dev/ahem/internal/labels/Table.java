@@ -119,7 +119,7 @@ public final class Table {
         }
       }
     } catch (CsvParseException e) {
-      problems.error(file, line + 1, "the row is too long, or a quote in it is never closed");
+      problems.error(file, line + 1, "a quote is out of place, or the row is too long");
     }
   }
 
@@ -171,7 +171,7 @@ public final class Table {
       number++;
       for (char separator : SEPARATORS.toCharArray()) {
         if (line.indexOf(separator) >= 0 && line.length() < 10_000) {
-          List<String> cells = cells(parser(separator).ofSingleCsvRecord(line));
+          List<String> cells = cells(line, separator);
           Columns columns = new Columns(cells);
           if (columns.recognised() >= 2) {
             headers.add(new Header(number, separator, cells, columns));
@@ -188,9 +188,18 @@ public final class Table {
         .fieldSeparator(separator)
         .allowExtraFields(true)
         .allowMissingFields(true)
-        .allowExtraCharsAfterClosingQuote(true)
-        // The trimming parser would take the tabs of empty cells for padding.
+        // Programs that write tabs seldom escape quotes, and trimming would eat empty cells.
+        .allowExtraCharsAfterClosingQuote(separator == '\t')
         .trimWhitespacesAroundQuotes(separator != '\t');
+  }
+
+  /** Empty if the line does not parse with this separator. */
+  private static List<String> cells(String line, char separator) {
+    try {
+      return cells(parser(separator).ofSingleCsvRecord(line));
+    } catch (CsvParseException e) {
+      return List.of();
+    }
   }
 
   /** Stripped, and without the empty cells at the end. */
