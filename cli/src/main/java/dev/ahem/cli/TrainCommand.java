@@ -9,8 +9,11 @@ import dev.ahem.internal.corpus.Splits;
 import dev.ahem.internal.detect.Starter;
 import dev.ahem.internal.io.AtomicFiles;
 import dev.ahem.internal.io.FileErrors;
+import dev.ahem.internal.mix.BankFiles;
+import dev.ahem.internal.mix.MixSettings;
 import dev.ahem.internal.model.Model;
 import dev.ahem.internal.model.ModelFile;
+import dev.ahem.internal.train.BankExamples;
 import dev.ahem.internal.train.FineTuning;
 import dev.ahem.internal.train.Recipe;
 import dev.ahem.internal.train.Resources;
@@ -24,6 +27,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.cli.Options;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +40,7 @@ final class TrainCommand implements Command {
 
   @Override
   public String arguments() {
-    return "[--recipe NAME|FILE] --train CORPUS [--dev CORPUS] -o MODEL";
+    return "[--recipe NAME|FILE] --train CORPUS|--banks DIR [--dev CORPUS] -o MODEL";
   }
 
   @Override
@@ -43,6 +48,9 @@ final class TrainCommand implements Command {
     Options options =
         RecipeFlags.addTo(DeviceFlags.options(), "blstm")
             .addOption(Flags.valued("train", "CORPUS", "the labelled recordings to learn from"))
+            .addOption(
+                Flags.valued(
+                    "banks", "DIR|MANIFEST", "or clips to mix afresh for every step; repeatable"))
             .addOption(
                 Flags.valued(
                     "dev", "CORPUS|none", "chooses the best epoch (default: some of the speakers)"))
@@ -59,18 +67,21 @@ final class TrainCommand implements Command {
   public int run(Invocation call) {
     call.operands();
     Path output = call.path("output");
-    Path checkpoint = Path.of(output + ".checkpoint");
     Model init = call.has("init") ? Starter.orFile(call.required("init")) : null;
-    TrainAndDev corpora = corpora(call, init == null ? List.of() : init.classes());
-    Recipe recipe = recipe(call, init, corpora.train());
-    Task.requireFit(recipe, corpora.train());
-    Path folder = prepareOutput(call, output, checkpoint, corpora);
-    try (Backend backend = DeviceFlags.open(call, flops(recipe, corpora.train()));
+    List<String> known = init == null ? List.of() : init.classes();
+    if (call.has("banks") && call.has("train")) {
+      throw new UsageException("--train and --banks do not go together");
+    }
+    Job job = call.has("banks") ? bankJob(call, init, known) : corpusJob(call, init, known);
+    Path checkpoint = Path.of(output + ".checkpoint");
+    Path folder = prepareOutput(call, output, checkpoint, job);
+    try (Backend backend = DeviceFlags.open(call, flops(job));
         InterruptibleTraining display = new InterruptibleTraining(call)) {
       Resources resources = new Resources(backend, DeviceFlags.parse(call).threads(), folder);
       Trainer.Result result =
-          new Training(resources, recipe, corpora.train())
-              .dev(corpora.dev())
+          job.training
+              .apply(resources)
+              .dev(job.dev)
               .init(init)
               .checkpoint(checkpoint)
               .listener(display)
@@ -78,6 +89,44 @@ final class TrainCommand implements Command {
       display.endBar();
       return save(call, result, output, checkpoint);
     }
+  }
+
+  /** What is learnt from: {@code files} are its inputs, and an epoch has so many seconds. */
+  private record Job(
+      Recipe recipe,
+      Function<Resources, Training> training,
+      @Nullable Corpus dev,
+      List<Path> files,
+      DoubleSupplier epochSeconds) {}
+
+  private static Job corpusJob(Invocation call, @Nullable Model init, List<String> known) {
+    TrainAndDev corpora = corpora(call, known);
+    Corpus train = corpora.train();
+    Recipe recipe = recipe(call, init, train.timed() ? "blstm" : "blstm-ctc");
+    Task.requireFit(recipe, train);
+    return new Job(
+        recipe,
+        resources -> new Training(resources, recipe, train),
+        corpora.dev(),
+        List.copyOf(train.files()),
+        () -> train.recordings().size() * typicalSeconds(train.recordings()));
+  }
+
+  private static Job bankJob(Invocation call, @Nullable Model init, List<String> known) {
+    Recipe recipe = recipe(call, init, "starter");
+    BankExamples.requireFit(recipe);
+    MixSettings mix = BankExamples.settings(recipe);
+    BankFiles banks =
+        BankFlags.read(call, List.of(call.line().getOptionValues("banks")), BankFiles.TRAIN);
+    String dev = call.text("dev", "none");
+    return new Job(
+        recipe,
+        resources -> new Training(resources, recipe, banks.clips()),
+        dev.equals("none")
+            ? null
+            : CorpusFlags.read(call, dev, "dev", CorpusFlags.parse(call).keeping(known)),
+        banks.files(),
+        () -> mix.examples() * mix.seconds());
   }
 
   private static TrainAndDev corpora(Invocation call, List<String> knownClasses) {
@@ -99,9 +148,8 @@ final class TrainCommand implements Command {
         : TrainAndDev.holdOut(train, call.err()::println);
   }
 
-  private static Recipe recipe(Invocation call, @Nullable Model init, Corpus train) {
+  private static Recipe recipe(Invocation call, @Nullable Model init, String usual) {
     if (init == null) {
-      String usual = train.timed() ? "blstm" : "blstm-ctc";
       return RecipeFlags.override(call, Recipe.load(call.text("recipe", usual)));
     }
     Recipe inherited = FineTuning.inherit(Recipe.load(call.text("recipe", "fine-tune")), init);
@@ -111,11 +159,10 @@ final class TrainCommand implements Command {
   }
 
   /** Finds out now, and not after hours, whether the model can be saved. Returns its folder. */
-  private static Path prepareOutput(
-      Invocation call, Path output, Path checkpoint, TrainAndDev corpora) {
-    List<Path> inputs = new ArrayList<>(corpora.train().files());
-    if (corpora.dev() != null) {
-      inputs.addAll(corpora.dev().files());
+  private static Path prepareOutput(Invocation call, Path output, Path checkpoint, Job job) {
+    List<Path> inputs = new ArrayList<>(job.files);
+    if (job.dev != null) {
+      inputs.addAll(job.dev.files());
     }
     for (String option : List.of("recipe", "init")) {
       if (call.has(option)) {
@@ -142,9 +189,9 @@ final class TrainCommand implements Command {
     return folder;
   }
 
-  private static double flops(Recipe recipe, Corpus train) {
-    double rows =
-        train.recordings().size() * typicalSeconds(train.recordings()) / recipe.features().step();
+  private static double flops(Job job) {
+    Recipe recipe = job.recipe;
+    double rows = job.epochSeconds.getAsDouble() / recipe.features().step();
     return 3 * recipe.roughTopology().flopsPerRow() * rows * recipe.optimisation().epochs();
   }
 

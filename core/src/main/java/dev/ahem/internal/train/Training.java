@@ -2,15 +2,18 @@ package dev.ahem.internal.train;
 
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.features.FrontEnd;
+import dev.ahem.internal.mix.BankClip;
 import dev.ahem.internal.model.Model;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** From a corpus to a model: features, targets, and a {@link Trainer}. */
 public final class Training {
   private final Resources resources;
   private final Recipe recipe;
-  private final Corpus train;
+  private final Supplier<Trainer.Result> job;
   private @Nullable Corpus dev;
   private @Nullable Model init;
   private @Nullable Path checkpoint;
@@ -19,7 +22,14 @@ public final class Training {
   public Training(Resources resources, Recipe recipe, Corpus train) {
     this.resources = resources;
     this.recipe = recipe;
-    this.train = train;
+    job = () -> onCorpus(train);
+  }
+
+  /** Trains on examples that are mixed from banks of clips, afresh for every step. */
+  public Training(Resources resources, Recipe recipe, List<BankClip> clips) {
+    this.resources = resources;
+    this.recipe = recipe;
+    job = () -> onBanks(clips);
   }
 
   /** The corpus on which the best epoch is chosen; without one, the last is kept. */
@@ -46,6 +56,10 @@ public final class Training {
   }
 
   public Trainer.Result run() {
+    return job.get();
+  }
+
+  private Trainer.Result onCorpus(Corpus train) {
     Task.requireFit(recipe, train);
     try (FrameStore frames = frames(train);
         FeatureSet features = new FeatureSet(resources, frames, frontEnd(frames))) {
@@ -63,20 +77,40 @@ public final class Training {
                   frames.clips(),
                   frames.seconds() / 60,
                   initial.classes().isEmpty() ? "none" : String.join(", ", initial.classes())));
-      Trainer trainer =
-          new Trainer(resources.backend(), recipe, initial, task.dataset())
-              .checkpoint(checkpoint)
-              .listener(listener);
-      if (dev == null || !CorpusScore.canScore(recipe.scheme(), initial.classes(), dev)) {
-        listener.note("There is no dev set with these labels, so the last epoch is kept.");
-        return trainer.run();
-      }
-      try (FrameStore devFrames = frames(dev);
-          FeatureSet devFeatures = new FeatureSet(resources, devFrames, features.frontEnd())) {
-        return trainer
-            .dev(new CorpusScore(recipe.scheme(), devFrames.trim(dev), devFeatures))
-            .run();
-      }
+      return descend(initial, task.dataset());
+    }
+  }
+
+  private Trainer.Result onBanks(List<BankClip> clips) {
+    BankExamples examples = new BankExamples(resources, recipe, clips, listener);
+    Outputs outputs = Outputs.frames(examples.classes());
+    Model initial =
+        init == null
+            ? recipe
+                .withoutDecodingOf(examples.absentClasses())
+                .newModel(examples.fitFrontEnd(), outputs)
+            : FineTuning.start(recipe, init, outputs);
+    listener.note(
+        "Training %s (%,d weights) on fresh mixes; classes: %s."
+            .formatted(
+                initial.topology(),
+                initial.weights().length,
+                String.join(", ", initial.classes())));
+    return descend(initial, examples.source(initial.frontEnd()));
+  }
+
+  private Trainer.Result descend(Model initial, ExampleSource examples) {
+    Trainer trainer =
+        new Trainer(resources.backend(), recipe, initial, examples)
+            .checkpoint(checkpoint)
+            .listener(listener);
+    if (dev == null || !CorpusScore.canScore(recipe.scheme(), initial.classes(), dev)) {
+      listener.note("There is no dev set with these labels, so the last epoch is kept.");
+      return trainer.run();
+    }
+    try (FrameStore devFrames = frames(dev);
+        FeatureSet devFeatures = new FeatureSet(resources, devFrames, initial.frontEnd())) {
+      return trainer.dev(new CorpusScore(recipe.scheme(), devFrames.trim(dev), devFeatures)).run();
     }
   }
 
