@@ -96,6 +96,8 @@
         <configuration>
           <compilerArgs>
             <arg>--add-modules=jdk.incubator.vector</arg>
+            <!-- Each concatenation would otherwise be linked at run time, which slows start-up. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
       </plugin>

@@ -32,7 +32,7 @@ enum Commands {
     return switch (this) {
       case DEMO -> unbuilt();
 
-      case DETECT -> unbuilt();
+      case DETECT -> new DetectCommand();
 
       case TRANSCRIBE -> unbuilt();
 

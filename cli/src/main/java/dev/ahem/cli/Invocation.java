@@ -1,8 +1,10 @@
 package dev.ahem.cli;
 
+import dev.ahem.AhemException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -23,6 +25,29 @@ record Invocation(CommandLine line, InputStream in, PrintStream out, PrintStream
 
   String text(String option, String otherwise) {
     return line.getOptionValue(option, otherwise);
+  }
+
+  /** The items of an option that may be repeated, or hold several with commas between. */
+  List<String> list(String option) {
+    List<String> items = new ArrayList<>();
+    for (String value : has(option) ? line.getOptionValues(option) : new String[0]) {
+      for (String item : value.split(",", -1)) {
+        items.add(item.strip());
+      }
+    }
+    return items;
+  }
+
+  /** Prints a problem that does not end the command. */
+  void complain(String message) {
+    Main.complain(err, message);
+  }
+
+  /** Ends the command if nothing reads its results any more. */
+  void requireOutput() {
+    if (out.checkError()) {
+      throw new AhemException("standard output could not be written");
+    }
   }
 
   String required(String option) {

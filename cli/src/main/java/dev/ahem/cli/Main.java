@@ -21,9 +21,15 @@ import org.apache.commons.cli.ParseException;
 public final class Main {
   private Main() {}
 
-  public static void main(String[] args) {
+  /** Sets up the JVM, before any class that depends on it is loaded. */
+  static void prepare() {
+    VectorModule.load();
     Locale.setDefault(Locale.ROOT); // Numbers are printed for programs to read.
     System.setProperty("java.awt.headless", "true");
+  }
+
+  public static void main(String[] args) {
+    prepare();
     var out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
     var err = new FileOutputStream(FileDescriptor.err);
     System.exit(
@@ -45,23 +51,24 @@ public final class Main {
     try {
       Commands entry = Commands.named(args[0]);
       help = "ahem " + args[0] + " --help";
-      int code = run(entry, Arrays.copyOfRange(args, 1, args.length), in, out, err);
-      if (out.checkError()) {
-        throw new AhemException("standard output could not be written");
-      }
-      return code;
+      return run(entry, Arrays.copyOfRange(args, 1, args.length), in, out, err);
     } catch (ParseException | UsageException e) {
-      err.println("ahem: " + e.getMessage() + " (see " + help + ")");
+      complain(err, e.getMessage() + " (see " + help + ")");
       return 2;
     } catch (AhemException | InvalidPathException e) {
-      err.println("ahem: " + e.getMessage());
+      complain(err, String.valueOf(e.getMessage()));
       return 1;
     } catch (OutOfMemoryError e) {
-      err.println("ahem: out of memory; lower --batch, or raise the heap: AHEM_JAVA_OPTS=-Xmx8g");
+      complain(err, "out of memory; lower --batch, or raise the heap: AHEM_JAVA_OPTS=-Xmx8g");
       return 1;
     } finally {
       out.flush();
     }
+  }
+
+  /** Prints one line, even if a file's name holds a line break or an escape sequence. */
+  static void complain(PrintStream err, String message) {
+    err.println("ahem: " + message.replaceAll("\\p{Cntrl}", "?"));
   }
 
   private static int run(
@@ -72,7 +79,10 @@ public final class Main {
     CommandLine line =
         DefaultParser.builder().setAllowPartialMatching(false).get().parse(options, args);
     if (!line.hasOption("help")) {
-      return command.run(new Invocation(line, in, out, err));
+      var call = new Invocation(line, in, out, err);
+      int code = command.run(call);
+      call.requireOutput();
+      return code;
     }
     out.printf("Usage: ahem %s %s%n%n%s.%n%n", entry.word(), command.arguments(), entry.summary());
     for (Option option : options.getOptions()) {

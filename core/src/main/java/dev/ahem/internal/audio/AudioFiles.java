@@ -163,16 +163,19 @@ public final class AudioFiles {
   /** The length from the header; a file whose header does not say is decoded. */
   public static double seconds(Path file) {
     try (AudioSource source = open(file)) {
-      if (!Double.isNaN(source.seconds())) {
-        return source.seconds();
-      }
-      float[] block = new float[BLOCK];
-      long frames = 0;
-      for (int count = source.read(block); count >= 0; count = source.read(block)) {
-        frames += count;
-      }
-      return (double) frames / source.rate();
+      double declared = source.seconds();
+      return Double.isNaN(declared) ? (double) countFrames(source) / source.rate() : declared;
     }
+  }
+
+  /** Goes to the end of a source, and returns exactly how many frames that was. */
+  public static long countFrames(AudioSource source) {
+    float[] block = new float[BLOCK];
+    long frames = source.skip(Long.MAX_VALUE);
+    for (int count = source.read(block); count >= 0; count = source.read(block)) {
+      frames += count;
+    }
+    return frames;
   }
 
   /** Whether the name ends as that of a recording does. */

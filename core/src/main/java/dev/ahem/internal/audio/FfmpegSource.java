@@ -56,6 +56,8 @@ final class FfmpegSource implements AudioSource {
   private int taken;
   private boolean damaged;
   private boolean ended;
+  private boolean closed;
+  private int bits;
 
   private FfmpegSource(String name, FfmpegInput input) {
     this.name = name;
@@ -117,6 +119,7 @@ final class FfmpegSource implements AudioSource {
     if (!decode()) {
       throw new AhemException(name + ": holds no sound that can be decoded");
     }
+    bits = Math.max(16, decoder.bits_per_raw_sample());
     rate = decoded.sample_rate();
     channels = decoded.ch_layout().nb_channels();
     AudioLimits.requireFormat(name, rate, channels);
@@ -227,7 +230,7 @@ final class FfmpegSource implements AudioSource {
 
   @Override
   public int bits() {
-    return Math.max(16, decoder.bits_per_raw_sample());
+    return bits;
   }
 
   @Override
@@ -241,6 +244,10 @@ final class FfmpegSource implements AudioSource {
 
   @Override
   public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     av_channel_layout_uninit(layout);
     layout.close();
     swr_free(converter);

@@ -56,6 +56,11 @@ public final class Resampler implements SampleSink {
     }
   }
 
+  /** The inputs that must follow an output's own time before it is given. */
+  public int lookAhead() {
+    return filter.taps / 2;
+  }
+
   /** Gives the last outputs, as if silence followed. */
   public void finish() {
     if (!unchanged) {

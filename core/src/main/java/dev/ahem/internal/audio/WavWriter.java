@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 
 /** Writes uncompressed WAV: 16 or 24 bits, or floats for anything finer; RF64 past 4 GiB. */
-public final class WavWriter {
+public final class WavWriter implements AudioSink {
   private static final long MAX_RIFF_DATA = 0xFFFF_0000L;
 
   private final OutputStream out;
@@ -18,26 +18,25 @@ public final class WavWriter {
   private final int width;
   private final ByteBuffer bytes =
       ByteBuffer.allocate(Float.BYTES * AudioFiles.BLOCK).order(ByteOrder.LITTLE_ENDIAN);
-  private long unwritten;
+  private final long dataBytes;
 
   /** Starts a file that is to hold exactly {@code frames} frames. */
-  public WavWriter(OutputStream out, int rate, int channels, int bits, long frames)
-      throws IOException {
+  WavWriter(OutputStream out, int rate, int channels, int bits, long frames) throws IOException {
     this.out = out;
     this.channels = channels;
     width = bits <= 16 ? 2 : bits <= 24 ? 3 : 4;
-    unwritten = frames * channels * width;
-    long padded = unwritten + (unwritten & 1);
-    boolean large = unwritten > MAX_RIFF_DATA;
+    dataBytes = frames * channels * width;
+    long padded = dataBytes + (dataBytes & 1);
+    boolean large = dataBytes > MAX_RIFF_DATA;
     tag(large ? "RF64" : "RIFF").putInt(large ? -1 : (int) (36 + padded));
     tag("WAVE");
     if (large) {
-      tag("ds64").putInt(28).putLong(72 + padded).putLong(unwritten).putLong(frames).putInt(0);
+      tag("ds64").putInt(28).putLong(72 + padded).putLong(dataBytes).putLong(frames).putInt(0);
     }
     tag("fmt ").putInt(16).putChar((char) (width == 4 ? WavHeader.FLOAT : WavHeader.PCM));
     bytes.putChar((char) channels).putInt(rate).putInt(rate * channels * width);
     bytes.putChar((char) (channels * width)).putChar((char) (8 * width));
-    tag("data").putInt(large ? -1 : (int) unwritten);
+    tag("data").putInt(large ? -1 : (int) dataBytes);
     flush();
   }
 
@@ -47,12 +46,12 @@ public final class WavWriter {
   }
 
   public static void write(OutputStream out, float[] samples, int rate) throws IOException {
-    new WavWriter(out, rate, 1, 16, samples.length).write(samples, 0, samples.length);
+    new WavWriter(out, rate, 1, 16, samples.length).write(samples, samples.length);
   }
 
-  /** Takes {@code frames} interleaved frames from {@code firstFrame} on, with full scale at 1. */
-  public void write(float[] block, int firstFrame, int frames) throws IOException {
-    for (int i = firstFrame * channels; i < (firstFrame + frames) * channels; i++) {
+  @Override
+  public void write(float[] block, int frames) throws IOException {
+    for (int i = 0; i < frames * channels; i++) {
       if (bytes.remaining() <= width) {
         flush();
       }
@@ -65,8 +64,17 @@ public final class WavWriter {
         bytes.putFloat(block[i]);
       }
     }
-    unwritten -= (long) frames * channels * width;
     flush();
+  }
+
+  @Override
+  public void finish() throws IOException {
+    out.write(new byte[(int) (dataBytes & 1)]); // Chunks have even lengths.
+  }
+
+  @Override
+  public void close() throws IOException {
+    out.close();
   }
 
   private static int quantise(float sample, int scale) {

@@ -1,0 +1,276 @@
+package dev.ahem;
+
+import dev.ahem.internal.audio.AudioFiles;
+import dev.ahem.internal.audio.AudioLimits;
+import dev.ahem.internal.audio.AudioSource;
+import dev.ahem.internal.audio.MemorySource;
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.decode.DecodingSettings;
+import dev.ahem.internal.detect.Detection;
+import dev.ahem.internal.detect.Engine;
+import dev.ahem.internal.detect.Inputs;
+import dev.ahem.internal.detect.Starter;
+import dev.ahem.internal.device.Backends;
+import dev.ahem.internal.model.Model;
+import dev.ahem.internal.model.ModelFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Finds social signals, such as laughter and fillers, in speech.
+ *
+ * <pre>{@code
+ * try (Detector detector = Detector.starter()) {
+ *   List<Event> events = detector.detect(samples, 16_000);
+ * }
+ * }</pre>
+ *
+ * <p>Samples are mono, with full scale at 1, at any rate from 1,000 to 768,000 Hz. Events come in
+ * the order of time. Bad input, such as a sample that is NaN, throws {@link AhemException}.
+ *
+ * <p>A detector is thread-safe: load one and share it. It is several times faster when the JVM runs
+ * with {@code --add-modules jdk.incubator.vector}. Uncompressed WAV files need no other library;
+ * all other formats need {@code org.bytedeco:ffmpeg} on the class path.
+ */
+public final class Detector implements AutoCloseable {
+  private final Backend backend;
+  private final Engine engine;
+  private final Consumer<String> warnings;
+
+  // Guarded by the lock.
+  private final Object lock = new Object();
+  private int calls;
+  private boolean closed;
+
+  Detector(Model stored, DetectorOptions options) {
+    Model model =
+        stored.withDecoding(DecodingSettings.override(stored.decoding(), options.decoding));
+    warnings = options.warnings;
+    backend = Backends.open(options.backend, Double.POSITIVE_INFINITY, note -> {});
+    try {
+      engine = new Engine(model, backend, options.backend.threads());
+    } catch (RuntimeException e) {
+      backend.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Loads the model that ships with the library, which finds laughter and fillers.
+   *
+   * @return a detector, which the caller must close
+   */
+  public static Detector starter() {
+    return starter(DetectorOptions.defaults());
+  }
+
+  /**
+   * Loads the model that ships with the library.
+   *
+   * @param options the device, threads and thresholds
+   * @return a detector, which the caller must close
+   * @throws AhemException if the device is unusable or the options do not fit the model
+   */
+  public static Detector starter(DetectorOptions options) {
+    return new Detector(Starter.read(), options);
+  }
+
+  /**
+   * Loads a model file.
+   *
+   * @param model a file written by {@code ahem train}
+   * @return a detector, which the caller must close
+   * @throws AhemException if the file is missing, damaged or from a newer release
+   */
+  public static Detector load(Path model) {
+    return load(model, DetectorOptions.defaults());
+  }
+
+  /**
+   * Loads a model file.
+   *
+   * @param model a file written by {@code ahem train}
+   * @param options the device, threads and thresholds
+   * @return a detector, which the caller must close
+   * @throws AhemException if the file or the device is unusable, or the options do not fit the
+   *     model
+   */
+  public static Detector load(Path model, DetectorOptions options) {
+    return new Detector(ModelFile.read(model), options);
+  }
+
+  /**
+   * Lists the model's classes.
+   *
+   * @return the labels that events can have
+   */
+  public List<String> labels() {
+    return engine.model().classes();
+  }
+
+  /**
+   * Names the device in use.
+   *
+   * @return {@code cpu} or {@code cuda}
+   */
+  public String device() {
+    return backend.device();
+  }
+
+  /**
+   * Finds the events in one clip.
+   *
+   * @param samples the clip, which is not changed
+   * @param rate samples a second
+   * @return the events
+   */
+  public List<Event> detect(float[] samples, int rate) {
+    return whileOpen(() -> eventsOf(new MemorySource("the clip", samples, rate)));
+  }
+
+  /**
+   * Finds the events in many clips. The results are those of one call for each, but come sooner.
+   *
+   * @param clips the samples of each clip
+   * @param rate samples a second, for all of them
+   * @return the events of each clip, in the order of the clips
+   */
+  public List<List<Event>> detect(List<float[]> clips, int rate) {
+    List<float[]> all = List.copyOf(clips);
+    List<List<Event>> found = new ArrayList<>();
+    run(
+        Inputs.of(all.size(), i -> new MemorySource("clip " + i, all.get(i), rate)),
+        (index, detection) -> found.add(detection.events()));
+    return List.copyOf(found);
+  }
+
+  /**
+   * Finds the events in an audio or video file of any length, with its channels mixed.
+   *
+   * @param recording the file
+   * @return the events
+   * @throws AhemException if the file cannot be read
+   */
+  public List<Event> detect(Path recording) {
+    return whileOpen(() -> eventsOf(AudioFiles.open(recording)));
+  }
+
+  /**
+   * Finds the events in each channel of a file, as for a call with a speaker on each.
+   *
+   * @param recording the file
+   * @return the events of each channel, in the order of the channels
+   * @throws AhemException if the file cannot be read
+   */
+  public List<List<Event>> detectChannels(Path recording) {
+    List<List<Event>> found = new ArrayList<>();
+    run(
+        Inputs.files(List.of(recording)).withChannel(Inputs.EACH),
+        (index, detection) -> warn(detection).channels().forEach(c -> found.add(c.events())));
+    return List.copyOf(found);
+  }
+
+  /**
+   * Finds the events in many files, with their channels mixed. Each file is reported to one of the
+   * two callbacks, in the order given and on the calling thread; a bad one does not stop the rest.
+   *
+   * @param recordings the files
+   * @param results takes a file and its events
+   * @param failures takes a file that could not be read, and the reason
+   */
+  public void detectFiles(
+      List<Path> recordings,
+      BiConsumer<Path, List<Event>> results,
+      BiConsumer<Path, AhemException> failures) {
+    List<Path> files = List.copyOf(recordings);
+    run(
+        Inputs.files(files),
+        new Engine.Listener() {
+          @Override
+          public void done(int index, Detection detection) {
+            results.accept(files.get(index), warn(detection).events());
+          }
+
+          @Override
+          public void failed(int index, AhemException problem) {
+            failures.accept(files.get(index), problem);
+          }
+        });
+  }
+
+  /**
+   * Starts to listen to live audio. A detector can serve many streams at once.
+   *
+   * @param rate samples a second
+   * @param events takes each event once it has ended, on the thread that pushed the samples
+   * @return a stream, which the caller must close before this detector
+   */
+  public EventStream stream(int rate, Consumer<Event> events) {
+    AudioLimits.requireFormat(EventStream.NAME, rate, 1);
+    return whileOpen(() -> new EventStream(this, engine, rate, events));
+  }
+
+  /**
+   * Releases the device and the threads. Calls that are under way finish first, without this one
+   * waiting for them; later calls throw {@link IllegalStateException}.
+   */
+  @Override
+  public void close() {
+    synchronized (lock) {
+      if (!closed) {
+        closed = true;
+        releaseIfIdle();
+      }
+    }
+  }
+
+  private List<Event> eventsOf(AudioSource source) {
+    return warn(engine.run(source, false)).events();
+  }
+
+  private Detection warn(Detection detection) {
+    if (detection.warning() != null) {
+      warnings.accept(detection.warning());
+    }
+    return detection;
+  }
+
+  private void run(Inputs inputs, Engine.Listener listener) {
+    runWhileOpen(() -> engine.run(inputs, listener));
+  }
+
+  private <T> T whileOpen(Supplier<T> work) {
+    List<T> result = new ArrayList<>(1);
+    runWhileOpen(() -> result.add(work.get()));
+    return result.get(0);
+  }
+
+  void runWhileOpen(Runnable work) {
+    synchronized (lock) {
+      if (closed) {
+        throw new IllegalStateException("the detector is closed");
+      }
+      calls++;
+    }
+    try {
+      work.run();
+    } finally {
+      synchronized (lock) {
+        calls--;
+        releaseIfIdle();
+      }
+    }
+  }
+
+  private void releaseIfIdle() {
+    if (closed && calls == 0) {
+      try (backend) {
+        engine.close();
+      }
+    }
+  }
+}
