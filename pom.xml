@@ -35,6 +35,10 @@
     <native.platform>linux-x86_64</native.platform>
     <!-- A folder of outside test files; the checks that read it skip when this is empty. -->
     <ahem.data/>
+    <!-- The tags of the tests to leave out. -->
+    <ahem.test.excluded>slow,large</ahem.test.excluded>
+    <!-- Whether a machine that cannot build the emulator fails its tests, or skips them. -->
+    <ahem.test.requireEmulator>false</ahem.test.requireEmulator>
     <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
@@ -105,8 +109,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <excludedGroups>${ahem.test.excluded}</excludedGroups>
           <systemPropertyVariables>
             <ahem.data>${ahem.data}</ahem.data>
+            <ahem.test.requireEmulator>${ahem.test.requireEmulator}</ahem.test.requireEmulator>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -90,4 +90,100 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The default execution runs the back-end suite on the CPU, and all other tests. A process
+           can load only one driver, so each further device gets an execution, and so a JVM. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <!-- Without cuBLAS, so that our own matrix kernel runs in both orders. -->
+          <execution>
+            <id>emulator</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>emulator</reportNameSuffix>
+              <includes>
+                <include>**/parity/*Test.java</include>
+                <include>**/InjectedFaultsTest.java</include>
+              </includes>
+              <excludedGroups>large,${ahem.test.excluded}</excludedGroups>
+              <systemPropertyVariables>
+                <ahem.test.device>cuda</ahem.test.device>
+                <ahem.test.gpu>emulated-without-cublas</ahem.test.gpu>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- A missing barrier may show in only one order. -->
+          <execution>
+            <id>emulator-reversed</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>emulator-reversed</reportNameSuffix>
+              <includes>
+                <include>**/parity/*Test.java</include>
+              </includes>
+              <excludedGroups>large,${ahem.test.excluded}</excludedGroups>
+              <environmentVariables>
+                <AHEM_EMULATOR_REVERSE>1</AHEM_EMULATOR_REVERSE>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <ahem.test.device>cuda</ahem.test.device>
+                <ahem.test.gpu>emulated-without-cublas</ahem.test.gpu>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- A card with little shared memory, and products by cuBLAS. -->
+          <execution>
+            <id>emulator-t4</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>emulator-t4</reportNameSuffix>
+              <includes>
+                <include>**/parity/*Test.java</include>
+              </includes>
+              <excludedGroups>large,${ahem.test.excluded}</excludedGroups>
+              <environmentVariables>
+                <AHEM_EMULATOR_CARD>t4</AHEM_EMULATOR_CARD>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <ahem.test.device>cuda</ahem.test.device>
+                <ahem.test.gpu>emulated</ahem.test.gpu>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <!-- A real card, if there is one. -->
+          <execution>
+            <id>gpu</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>gpu</reportNameSuffix>
+              <includes>
+                <include>**/parity/*Test.java</include>
+                <include>**/CudnnRulesTest.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <ahem.test.device>cuda</ahem.test.device>
+                <ahem.test.gpu>if-present</ahem.test.gpu>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -57,7 +57,12 @@ final class CudnnLstm extends CudaLstm {
     paddedDy = device.workspace();
     states = device.workspace();
     reserve = device.workspace();
-    weightLayout.set(descriptors.weightRuns(zeroWeights(weightSpace)), 1);
+    try {
+      weightLayout.set(descriptors.weightRuns(zeroWeights(weightSpace)), 1);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   private long zeroWeights(DeviceMemory space) {

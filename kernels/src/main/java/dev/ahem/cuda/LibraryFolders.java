@@ -17,6 +17,9 @@ final class LibraryFolders {
   /** An environment variable: the only folders to look in, separated by colons. */
   static final String OVERRIDE = "AHEM_CUDA_PATH";
 
+  /** The same as a system property, which takes precedence. */
+  static final String OVERRIDE_PROPERTY = "ahem.cuda.path";
+
   private static final List<String> SYSTEM =
       List.of(
           "usr/lib/x86_64-linux-gnu",
@@ -45,10 +48,16 @@ final class LibraryFolders {
     folders.removeIf(folder -> folder.endsWith("stubs"));
   }
 
-  /** Every file whose name matches the glob, best first. */
-  List<Path> find(String glob) {
+  static LibraryFolders ofThisProcess() {
+    String chosen = System.getProperty(OVERRIDE_PROPERTY);
+    return new LibraryFolders(
+        chosen == null ? System.getenv() : Map.of(OVERRIDE, chosen), Path.of("/"));
+  }
+
+  /** Every file of this name, best first. */
+  List<Path> find(String name) {
     return folders.stream()
-        .flatMap(folder -> list(folder, glob).stream())
+        .map(folder -> folder.resolve(name))
         .filter(Files::isRegularFile)
         .toList();
   }
@@ -82,7 +91,10 @@ final class LibraryFolders {
         prefixes.add(bin.getParent());
       }
     }
-    paths("HOME").forEach(home -> prefixes.add(home.resolve(".local")));
+    for (Path home : paths("HOME")) {
+      prefixes.add(home.resolve(".local"));
+      prefixes.addAll(list(home.resolve(".pyenv/versions"), "*"));
+    }
     prefixes.add(root.resolve("usr/local"));
     return prefixes;
   }

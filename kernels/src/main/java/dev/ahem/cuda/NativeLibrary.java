@@ -28,7 +28,7 @@ public enum NativeLibrary {
   public record Status(boolean loaded, String detail, String remedy) {}
 
   private static final Map<NativeLibrary, Status> STATUSES = new EnumMap<>(NativeLibrary.class);
-  private static final LibraryFolders FOLDERS = new LibraryFolders(System.getenv(), Path.of("/"));
+  private static final LibraryFolders FOLDERS = LibraryFolders.ofThisProcess();
 
   private final String title;
   private final String fileName;

@@ -132,7 +132,7 @@ final class ParityCases {
     lstm(new LstmShape(12, 64, true));
   }
 
-  private void lstm(LstmShape shape) {
+  void lstm(LstmShape shape) {
     LstmLayer layer = backend.lstm(shape);
     layer.load(random(shape.weightCount(), 0.2));
     Tensor x = random(ROWS * shape.inputs(), 1);

@@ -1,0 +1,106 @@
+package dev.ahem.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ahem.AhemException;
+import dev.ahem.cuda.PassedSetups.Setup;
+import dev.ahem.cuda.QuickParity.Result;
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.BackendOptions;
+import dev.ahem.internal.compute.Tensor;
+import dev.ahem.internal.cpu.CpuBackend;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CudaProviderTest {
+  private static final BackendOptions CUDA = BackendOptions.of("cuda");
+
+  @TempDir Path folder;
+
+  @Test
+  void theQuickTestPassesOnTheEmulatorWithBothLstms() {
+    Emulator.require();
+    assertThat(QuickParity.run(0, BackendOptions.Lstm.AUTO))
+        .allMatch(Result::passed)
+        .extracting(Result::operation)
+        .contains("fused LSTM", "cuDNN's LSTM");
+  }
+
+  @ParameterizedTest
+  @ValueSource(floats = {0.1f, Float.NaN})
+  void theQuickTestUsesEveryOperationAndSeesOneWrongValue(float wrong) {
+    Set<String> used = new TreeSet<>();
+    try (Backend cpu = new CpuBackend(1)) {
+      Object faulty =
+          Proxy.newProxyInstance(
+              Backend.class.getClassLoader(),
+              new Class<?>[] {Backend.class},
+              (proxy, method, arguments) -> {
+                used.add(method.getName());
+                Object result = method.invoke(cpu, arguments);
+                if (method.getName().equals("ctc")) {
+                  ((Tensor) arguments[4]).slice(5, 1).fill(wrong);
+                }
+                return result;
+              });
+      assertThat(QuickParity.compareAll((Backend) faulty, cpu))
+          .filteredOn(result -> !result.passed())
+          .extracting(Result::operation)
+          .containsExactly("CTC");
+    }
+    assertThat(Stream.of(Backend.class.getMethods()))
+        .filteredOn(method -> method.getParameterCount() > 1)
+        .allMatch(method -> used.contains(method.getName()));
+  }
+
+  @Test
+  void aPassIsTestedOnceAndAFailureStopsTheGpu() {
+    Emulator.require();
+    List<Double> errors = new ArrayList<>(List.of(1e-7, 0.5, Double.NaN));
+    CudaProvider provider =
+        new CudaProvider(
+            new PassedSetups(folder), options -> List.of(new Result("CTC", errors.remove(0))));
+    provider.open(CUDA).close();
+    provider.open(CUDA).close();
+    assertThat(errors).hasSize(2);
+
+    assertThat(provider.examine(CUDA).results()).noneMatch(Result::passed);
+    assertThatThrownBy(() -> provider.open(CUDA))
+        .isInstanceOf(AhemException.class)
+        .hasMessageContaining("failed its parity test: CTC");
+    assertThat(Emulator.Control.LIVE_OBJECTS.get()).isZero();
+  }
+
+  @Test
+  void aPassLastsOnlyForTheSameCardAndFiles() throws IOException {
+    List<Path> code = List.of(Files.writeString(folder.resolve("libcuda.so.1"), "old"));
+    new PassedSetups(folder).add(Setup.of("Emulated H100", code));
+    new PassedSetups(folder).add(Setup.of("H100", List.of(folder)));
+
+    PassedSetups later = new PassedSetups(folder);
+    assertThat(later.contains(Setup.of("Emulated H100", code))).isTrue();
+    assertThat(later.contains(Setup.of("H100", code))).isFalse();
+    assertThat(later.contains(Setup.of("H100", List.of(folder)))).isFalse();
+    Files.writeString(code.get(0), "newer");
+    assertThat(later.contains(Setup.of("Emulated H100", code))).isFalse();
+  }
+
+  @Test
+  void aCacheThatCannotBeWrittenDoesNotStopTheGpu() throws IOException {
+    PassedSetups passes = new PassedSetups(Files.createFile(folder.resolve("not-a-folder")));
+    passes.add(Setup.of("H100", List.of()));
+    assertThat(passes.contains(Setup.of("H100", List.of()))).isTrue();
+  }
+}
