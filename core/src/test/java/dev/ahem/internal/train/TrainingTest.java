@@ -36,7 +36,7 @@ class TrainingTest {
                   "network", "in-b8-out",
                   "batch", "2",
                   "epochs", "2",
-                  "rate", "0.05"));
+                  "rate", "0.03"));
 
   private final Backend backend = new CpuBackend(1);
   private final List<String> notes = new ArrayList<>();
@@ -69,13 +69,12 @@ class TrainingTest {
   private static Corpus tones(int from, int to) {
     List<Recording> recordings = new ArrayList<>();
     for (int i = from; i < to; i++) {
-      double start = 0.1 + 0.05 * (i % 5);
-      recordings.add(
-          recording(
-              i,
-              1.6,
-              event(i % 2 == 0 ? "hum" : "beep", start, start + 0.3),
-              event(i % 3 == 0 ? "hum" : "beep", 1, 1.4)));
+      Event[] events = new Event[1 + i % 3];
+      for (int e = 0; e < events.length; e++) {
+        double start = 0.1 + 0.7 * e + 0.05 * (i % 5) * (4 - events.length);
+        events[e] = event((i >> e) % 2 == 0 ? "hum" : "beep", start, start + 0.3);
+      }
+      recordings.add(recording(i, 2.2, events));
     }
     return new Corpus("tones", recordings);
   }
@@ -105,13 +104,29 @@ class TrainingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"frames, 4", "events, 2", "ctc-a, 25"})
+  @CsvSource({"frames, 6", "events, 3"})
   void theCorpussOwnClassesAreLearnt(String targets, int epochs) {
     Recipe recipe = SMALL.with("targets", targets).with("epochs", epochs);
     Trainer.Result result =
         new Training(resources(), recipe, tones(0, 12)).dev(tones(12, 16)).run();
     assertThat(result.model().classes()).containsExactly("beep", "hum");
     assertThat(result.history().get(epochs - 1).devScore()).isGreaterThan(0.9);
+  }
+
+  @Test
+  void theOrderOfTheEventsIsEnoughForCtc() {
+    Recipe recipe = SMALL.with("targets", "ctc-a").with("epochs", 40);
+    Training training = new Training(resources(), recipe, untimed(tones(0, 12)));
+    List<Epoch> history = training.dev(untimed(tones(12, 18))).run().history();
+    assertThat(history.get(39).devScore()).isGreaterThan(0.8);
+  }
+
+  private static Corpus untimed(Corpus corpus) {
+    return new Corpus(
+        corpus.name(),
+        corpus.recordings().stream()
+            .map(r -> r.withEvents(r.labelSequence().stream().map(Events::untimed).toList()))
+            .toList());
   }
 
   @Test
@@ -224,7 +239,7 @@ class TrainingTest {
 
   @Test
   void devIsHeldOutBySpeakerOnlyWhereEnoughCanBeSpared() {
-    Recording clip = tones(0, 2).recordings().get(1);
+    Recording clip = recording(1, 2, event("hum", 0, 1), event("beep", 1, 2));
     List<Recording> many = new ArrayList<>();
     for (int i = 0; i < 100; i++) {
       many.add(Recording.of("r" + i, new float[0], RATE, clip.events()).withSpeaker("s" + i % 10));

@@ -1,0 +1,80 @@
+package dev.ahem.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ahem.internal.model.ModelFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TrainCommandTest {
+  private static TinyTraining tiny;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void writeCorpus(@TempDir Path shared) throws IOException {
+    tiny = TinyTraining.in(shared);
+  }
+
+  @Test
+  void aSeedDecidesTheFileAndNothingElseIsLeftBehind() {
+    Run run = tiny.run(folder.resolve("a"), "--epochs", 2);
+    assertThat(run.code()).as(run.err()).isZero();
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).containsPattern("epoch  2  loss \\S+  dev timed F1 .*x real time");
+    tiny.run(folder.resolve("b"), "--epochs", 2, "--resume");
+    tiny.run(folder.resolve("c"), "--epochs", 2, "--seed", 1);
+    assertThat(folder.resolve("a")).hasSameBinaryContentAs(folder.resolve("b"));
+    assertThat(ModelFile.read(folder.resolve("c")).weights())
+        .isNotEqualTo(ModelFile.read(folder.resolve("a")).weights());
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("a", "b", "c");
+  }
+
+  @Test
+  void aModelIsFineTunedToOtherClassesButNeverOverwritten() {
+    Path first = folder.resolve("first");
+    Path tuned = folder.resolve("tuned");
+    tiny.run(first, "--epochs", 1);
+    Run run = tiny.run(tuned, "--epochs", 1, "--init", first, "--map", "filler=hesitant");
+    assertThat(run.code()).as(run.err()).isZero();
+    assertThat(ModelFile.read(tuned).classes()).containsExactly("laughter", "hesitant");
+    assertThat(tiny.run(first, "--init", first).err()).contains("never overwritten");
+  }
+
+  @Test
+  void aCheckpointIsNeverDiscarded() throws IOException {
+    Path checkpoint = Files.writeString(folder.resolve("m.checkpoint"), "hours of work");
+    assertThat(tiny.run(folder.resolve("m")).err()).contains("add --resume, or delete it");
+    assertThat(tiny.run(folder.resolve("m"), "--resume").err()).contains("cannot be resumed");
+    assertThat(checkpoint).hasContent("hours of work");
+  }
+
+  @Test
+  void mistakesGetOneLineBeforeAnyWork() {
+    Path model = folder.resolve("m");
+    assertRefused(tiny.run(model, "--set", "epocs=3"), 2, "no setting 'epocs'");
+    assertRefused(tiny.run(model, "--epochs", "many"), 2, "epochs must be a whole number");
+    assertRefused(tiny.run(model, "--recipe", "lstm5"), 1, "the built-in recipes are lstm50");
+    assertRefused(tiny.run(model, "--set", "targets=transcript"), 1, "has no transcripts");
+    assertRefused(tiny.run(folder), 1, "is not a file");
+    assertRefused(tiny.run(tiny.corpus().resolve("events.tsv")), 1, "never overwritten");
+  }
+
+  private static void assertRefused(Run run, int code, String cause) {
+    assertThat(run.err()).hasLineCount(1).contains(cause);
+    assertThat(run.code()).isEqualTo(code);
+  }
+
+  @Test
+  void clusterPrintsTheLossForEachKAndWritesTheLastCentroids() {
+    Path centroids = folder.resolve("c.npy");
+    Run run = Run.of("cluster", tiny.corpus(), "--max-k", 3, "-o", centroids, "--device", "cpu");
+    assertThat(run.out()).startsWith("k\tloss\titerations\tframes").hasLineCount(4);
+    assertThat(run.out().lines().skip(1).map(row -> -Double.parseDouble(row.split("\t", -1)[1])))
+        .isSorted();
+    assertThat(centroids).hasSize(128 + 3 * 20 * Float.BYTES);
+  }
+}
