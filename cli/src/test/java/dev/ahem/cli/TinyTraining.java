@@ -15,9 +15,11 @@ record TinyTraining(Path corpus) {
   static TinyTraining in(Path folder) throws IOException {
     Path corpus = Files.createDirectories(folder.resolve("corpus"));
     List<String> rows = new ArrayList<>(List.of("file\tstart\tend\tlabel"));
-    for (SyntheticClip clip : SyntheticSpeech.corpus(1, 6, 4)) {
+    for (SyntheticClip clip : SyntheticSpeech.corpus(1, 7, 4)) {
       String file = clip.name() + ".wav";
-      WavWriter.write(corpus.resolve(file), clip.samples(), 16_000);
+      if (!clip.events().isEmpty()) {
+        WavWriter.write(corpus.resolve(file), clip.samples(), 16_000);
+      }
       for (Event event : clip.events()) {
         rows.add(file + "\t" + event.start() + "\t" + event.end() + "\t" + event.label());
       }

@@ -115,7 +115,7 @@ class TrainingTest {
 
   @Test
   void theOrderOfTheEventsIsEnoughForCtc() {
-    Recipe recipe = SMALL.with("targets", "ctc-a").with("epochs", 40);
+    Recipe recipe = SMALL.with(Map.of("targets", "ctc-a", "epochs", "40", "features.stack", "12", "features.skip", "12"));
     Training training = new Training(resources(), recipe, untimed(tones(0, 12)));
     List<Epoch> history = training.dev(untimed(tones(12, 18))).run().history();
     assertThat(history.get(39).devScore()).isGreaterThan(0.8);
