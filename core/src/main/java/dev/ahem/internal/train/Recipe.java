@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ahem.AhemException;
 import dev.ahem.internal.cluster.KMeans;
+import dev.ahem.internal.compute.CtcTargets;
 import dev.ahem.internal.decode.DecodingSettings;
 import dev.ahem.internal.features.FeatureSettings;
 import dev.ahem.internal.features.FrontEnd;
 import dev.ahem.internal.io.FileErrors;
 import dev.ahem.internal.io.Settings;
 import dev.ahem.internal.model.Model;
+import dev.ahem.internal.model.Objective;
+import dev.ahem.internal.network.Layer;
 import dev.ahem.internal.network.Topology;
 import dev.ahem.internal.network.Weights;
 import java.io.IOException;
@@ -60,6 +63,7 @@ public final class Recipe {
             seed(),
             segmentSeconds(),
             forgetBias(),
+            blankBias(),
             seeding(),
             clusterIterations(),
             roughTopology());
@@ -198,6 +202,10 @@ public final class Recipe {
     return (float) settings.number("forget-bias", -10, 10);
   }
 
+  private float blankBias() {
+    return (float) settings.number("blank-bias", -10, 10);
+  }
+
   /** The network before a corpus has said how many outputs it needs: good for its cost. */
   public Topology roughTopology() {
     return topology(3);
@@ -217,11 +225,17 @@ public final class Recipe {
     Topology topology =
         topology(outputs.names().size())
             .withTiming(outputs.timing() ? outputs.classes().size() + 1 : 0);
+    float[] weights = Weights.random(topology, seed(), forgetBias());
+    for (Layer layer : topology.layers()) {
+      if (layer.kind() == Layer.Kind.OUTPUT && outputs.objective() != Objective.FRAMES) {
+        weights[layer.end() - layer.size() + CtcTargets.BLANK] += blankBias();
+      }
+    }
     Model model =
         new Model(
             frontEnd,
             topology,
-            Weights.random(topology, seed(), forgetBias()),
+            weights,
             outputs.objective(),
             outputs.names(),
             outputs.classes(),

@@ -115,7 +115,10 @@ class TrainingTest {
 
   @Test
   void theOrderOfTheEventsIsEnoughForCtc() {
-    Recipe recipe = SMALL.with(Map.of("targets", "ctc-a", "epochs", "40", "features.stack", "12", "features.skip", "12"));
+    Recipe recipe =
+        SMALL.with(
+            Map.of(
+                "targets", "ctc-a", "epochs", "40", "features.stack", "12", "features.skip", "12"));
     Training training = new Training(resources(), recipe, untimed(tones(0, 12)));
     List<Epoch> history = training.dev(untimed(tones(12, 18))).run().history();
     assertThat(history.get(39).devScore()).isGreaterThan(0.8);
@@ -141,7 +144,8 @@ class TrainingTest {
     }
     List<String> calls = Collections.synchronizedList(new ArrayList<>());
     Backend asIfGpu =
-        Toy.spied(backend, (name, args) -> calls.add(name) && name.equals("device") ? "cuda" : null);
+        Toy.spied(
+            backend, (name, args) -> calls.add(name) && name.equals("device") ? "cuda" : null);
     Resources resident = new Resources(asIfGpu, 1, folder);
     assertThat(new Training(resident, recipe, corpus).run().model().weights()).isEqualTo(expected);
     assertThat(calls).contains("gather");
@@ -160,7 +164,8 @@ class TrainingTest {
   @Test
   void schemesBAndCFollowTheAlignment() {
     Recording plain = recording(1, 2, event("hum", 1, 1.5));
-    List<Event> phones = List.of(event("S", 0.3, 0.5), event("OW1", 0.5, 0.7), event("spn", 1.8, 2));
+    List<Event> phones =
+        List.of(event("S", 0.3, 0.5), event("OW1", 0.5, 0.7), event("spn", 1.8, 2));
     Recording aligned =
         new Recording("a", plain.audio(), List.of(), "", "", plain.events(), null, phones);
     assertThat(sequences(task(SMALL.with("targets", "ctc-b"), aligned)))
