@@ -2,10 +2,8 @@ package dev.ahem.parity;
 
 import static dev.ahem.parity.Compare.assertClose;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.ahem.internal.compute.Backend;
-import dev.ahem.internal.compute.BackendOptions;
 import dev.ahem.internal.compute.BackendOptions.Lstm;
 import dev.ahem.internal.compute.FilterbankPlan;
 import dev.ahem.internal.corpus.Corpus;
@@ -17,22 +15,16 @@ import dev.ahem.reference.Agreement;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whole training runs on synthetic audio in memory, on the GPU beside the CPU. */
+/** Whole training runs on synthetic audio in memory, on the back end under test beside the CPU. */
 @Tag("training")
 class TrainingTest {
   @TempDir Path cache;
-
-  @BeforeEach
-  void requireGpu() {
-    assumeFalse(BackendCase.ON_CPU, "this compares a GPU with the CPU: set ahem.test.device=cuda");
-  }
 
   /** With SGD, as Adam turns the rounding in a gradient near zero into a whole step. */
   @ParameterizedTest
@@ -48,7 +40,7 @@ class TrainingTest {
     Corpus corpus = corpus(1, 4, 3);
     Trainer.Result expected = onCpu(recipe, corpus, null);
     double[] weights = Agreement.widen(expected.model().weights());
-    onGpu(
+    underTest(
         recipe,
         corpus,
         null,
@@ -66,7 +58,7 @@ class TrainingTest {
     Corpus corpus = corpus(1, 128, 6);
     Corpus dev = corpus(2, 16, 6);
     double[] expected = losses(onCpu(recipe, corpus, dev));
-    onGpu(
+    underTest(
         recipe,
         corpus,
         dev,
@@ -78,15 +70,15 @@ class TrainingTest {
   }
 
   private Trainer.Result onCpu(Recipe recipe, Corpus corpus, Corpus dev) {
-    try (Backend cpu = new CpuBackend(BackendOptions.of("cpu").threads())) {
+    try (Backend cpu = new CpuBackend(2)) {
       return train(cpu, recipe, corpus, dev);
     }
   }
 
-  private void onGpu(Recipe recipe, Corpus corpus, Corpus dev, Consumer<Trainer.Result> check) {
+  private void underTest(Recipe recipe, Corpus corpus, Corpus dev, Consumer<Trainer.Result> check) {
     for (Lstm kind : LstmTest.kinds().toList()) {
-      try (Backend gpu = BackendCase.open(kind)) {
-        check.accept(train(gpu, recipe, corpus, dev));
+      try (Backend backend = BackendCase.open(kind)) {
+        check.accept(train(backend, recipe, corpus, dev));
       }
     }
   }
