@@ -29,6 +29,13 @@
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
     </dependency>
+    <!-- ONNX's protobuf classes, which only exporting a network needs. -->
+    <dependency>
+      <groupId>org.tribuo</groupId>
+      <artifactId>tribuo-util-onnx</artifactId>
+      <version>4.3.2</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Only reading and writing audio files needs FFmpeg. -->
     <dependency>
       <groupId>org.bytedeco</groupId>

@@ -54,7 +54,7 @@ enum Commands {
 
       case CLUSTER -> new ClusterCommand();
 
-      case EXPORT -> unbuilt();
+      case EXPORT -> new ExportCommand();
 
       case REPRODUCE -> unbuilt();
 
