@@ -42,11 +42,11 @@ enum Commands {
 
       case TRAIN -> new TrainCommand();
 
-      case EVAL -> unbuilt();
+      case EVAL -> new EvalCommand();
 
-      case SCORE -> unbuilt();
+      case SCORE -> new ScoreCommand();
 
-      case CORPUS -> unbuilt();
+      case CORPUS -> new CorpusCommand();
 
       case MIX -> unbuilt();
 

@@ -1,6 +1,12 @@
 package dev.ahem.cli;
 
 import dev.ahem.AhemException;
+import dev.ahem.Event;
+import dev.ahem.internal.corpus.Audio;
+import dev.ahem.internal.corpus.Pairing;
+import dev.ahem.internal.corpus.Recording;
+import java.util.Map;
+import java.util.TreeMap;
 import dev.ahem.internal.corpus.Corpora;
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.corpus.CorpusOptions;
@@ -104,6 +110,27 @@ final class CorpusFlags {
       return Splits.select(corpus, usualSplit);
     }
     return spec.select(corpus);
+  }
+
+  /** The events that a label file gives one audio file, by channel; 0 is the mix. */
+  static Map<Integer, List<Event>> eventsOf(Invocation call, Path labels, Path audio) {
+    Corpus all = read(call, labels.toString(), "", parse(call).withoutAudio());
+    Recording whole = Recording.of(audio, List.of());
+    Problems problems = new Problems();
+    Pairing pairing = new Pairing(new Corpus(audio.toString(), List.of(whole)), all, problems);
+    problems.requireNoErrors();
+    Map<Integer, List<Event>> events = new TreeMap<>();
+    for (Recording recording : pairing.matched()) {
+      if (!recording.timed()) {
+        throw new AhemException(labels + ": gives its events no times");
+      }
+      int channel = recording.audio() instanceof Audio.InFile file ? file.channel() : 0;
+      events.put(channel, recording.merged());
+    }
+    if (events.isEmpty() && !all.recordings().isEmpty()) {
+      call.err().println(labels + ": has no row for " + audio);
+    }
+    return events;
   }
 
   /** Throws the first error; without one, prints the first notes and warnings. */

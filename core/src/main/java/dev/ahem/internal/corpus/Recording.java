@@ -3,6 +3,7 @@ package dev.ahem.internal.corpus;
 import dev.ahem.Event;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.score.Events;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,17 @@ public record Recording(
     return new Recording(id, audio, List.of(), "", "", List.copyOf(events), null, List.of());
   }
 
+  public static Recording of(Path file, List<Event> events) {
+    Audio audio = new Audio.InFile(file);
+    return new Recording(file.toString(), audio, List.of(), "", "", events, null, List.of());
+  }
+
   public Recording withSpeaker(String speaker) {
     return new Recording(id, audio, List.of(speaker), call, split, events, transcript, alignment);
+  }
+
+  public Recording withSplit(String name) {
+    return new Recording(id, audio, speakers, call, name, events, transcript, alignment);
   }
 
   public Recording withTranscript(String text) {

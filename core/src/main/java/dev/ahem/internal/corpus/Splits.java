@@ -187,7 +187,7 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
     for (Recording recording : corpus.recordings()) {
       for (String link : links(recording)) {
         String root = root(parents, identity(recording));
-        String other = root(parents, link);
+        String other = root(parents, lower(link));
         if (!root.equals(other)) {
           parents.put(root, other);
         }
@@ -205,9 +205,9 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
   /** What a recording must not share with another split, in words. */
   static List<String> links(Recording recording) {
     List<String> links = new ArrayList<>();
-    recording.speakers().forEach(speaker -> links.add("speaker " + lower(speaker)));
+    recording.speakers().forEach(speaker -> links.add("speaker " + speaker));
     if (!recording.call().isEmpty()) {
-      links.add("call " + lower(recording.call()));
+      links.add("call " + recording.call());
     }
     if (recording.audio() instanceof Audio.InFile file) {
       links.add("file " + AudioFinder.absolute(file.path()));

@@ -60,14 +60,20 @@ public final class Problems {
     return counts[severity.ordinal()];
   }
 
-  /** Throws the first error, if there is one. */
+  /** Empty if there is none. */
+  public String firstError() {
+    return all().stream()
+        .filter(problem -> problem.severity() == Severity.ERROR)
+        .map(Problem::message)
+        .findFirst()
+        .orElse("");
+  }
+
   public void requireNoErrors() {
-    for (Problem problem : all()) {
-      if (problem.severity() == Severity.ERROR) {
-        long more = count(Severity.ERROR) - 1;
-        throw new AhemException(
-            problem.message() + (more == 0 ? "" : " (and " + more + " more: see ahem corpus)"));
-      }
+    long more = count(Severity.ERROR) - 1;
+    if (more >= 0) {
+      throw new AhemException(
+          firstError() + (more == 0 ? "" : " (and " + more + " more: see ahem corpus)"));
     }
   }
 
