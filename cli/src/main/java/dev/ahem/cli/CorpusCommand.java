@@ -32,7 +32,9 @@ final class CorpusCommand implements Command {
   @Override
   public Options options() {
     return CorpusFlags.addTo(new Options())
-        .addOption(Flags.valued("recipe", "NAME|FILE", "check CTC targets at its frame rate"))
+        .addOption(
+            Flags.valued(
+                "recipe", "NAME|FILE", "whose frames CTC targets must fit (default: blstm-ctc)"))
         .addOption(Flags.flag("json", "print the description as JSON"));
   }
 
@@ -62,8 +64,7 @@ final class CorpusCommand implements Command {
     if (recordings.isEmpty() && problems.count(Severity.ERROR) == 0) {
       problems.error(corpus.name() + ": holds no labelled recordings");
     }
-    String usual = corpus.hasTranscripts() ? "transcribe" : "blstm-ctc";
-    double step = Recipe.load(call.text("recipe", usual)).features().step();
+    double step = Recipe.load(call.text("recipe", "blstm-ctc")).features().step();
     Inspection inspection = Inspection.of(corpus, step, problems);
     if (call.has("json")) {
       call.out().println(json(inspection, unmapped, problems).toPrettyString());
@@ -74,7 +75,7 @@ final class CorpusCommand implements Command {
     long errors = problems.count(Severity.ERROR);
     if (errors > 0) {
       call.out().flush();
-      call.err().println("ahem: " + problems.firstError() + more(errors - 1));
+      call.complain(problems.firstError() + more(errors - 1));
     }
     return errors == 0 ? 0 : 1;
   }

@@ -3,13 +3,11 @@ package dev.ahem.cli;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.internal.corpus.Audio;
-import dev.ahem.internal.corpus.Pairing;
-import dev.ahem.internal.corpus.Recording;
-import java.util.Map;
-import java.util.TreeMap;
 import dev.ahem.internal.corpus.Corpora;
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.corpus.CorpusOptions;
+import dev.ahem.internal.corpus.Pairing;
+import dev.ahem.internal.corpus.Recording;
 import dev.ahem.internal.corpus.Splits;
 import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
@@ -17,7 +15,9 @@ import dev.ahem.internal.labels.TextFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Options;
 
@@ -156,11 +156,7 @@ final class CorpusFlags {
   }
 
   private static List<String> names(Invocation call, String option) {
-    return values(call, option)
-        .flatMap(value -> Stream.of(value.split(",", -1)))
-        .map(String::strip)
-        .filter(name -> !name.isEmpty())
-        .toList();
+    return call.list(option).stream().filter(name -> !name.isEmpty()).toList();
   }
 
   private static Stream<String> values(Invocation call, String option) {

@@ -40,6 +40,7 @@ final class EvalCommand implements Command {
     String spec = call.operands("CORPUS").get(0);
     int beam = call.integer("beam", 1, 1, CtcSearch.MAX_BEAM);
     Model model = ModelFlags.read(call);
+    List<String> classes = ModelFlags.chosenClasses(call, model.classes());
     Corpus corpus =
         CorpusFlags.read(call, spec, "test", CorpusFlags.parse(call).keeping(model.classes()));
     Path report = call.optionalPath("report");
@@ -53,22 +54,24 @@ final class EvalCommand implements Command {
       call.err().println("Not scored, as the model lacks them: " + Problems.some(others));
     }
     Evaluation evaluation;
-    try (Backend backend = DeviceFlags.open(call, Engine.flops(model, corpus.seconds()));
+    try (Backend backend = DeviceFlags.open(call, Engine.flops(model, corpus.roughSeconds()));
         Engine engine = new Engine(model, backend, DeviceFlags.parse(call).threads())) {
       evaluation =
           Evaluator.run(
               engine,
               corpus,
+              classes,
               beam,
-              call.err()::println,
-              (recording, problem) -> call.err().println("ahem: " + problem.getMessage()));
+              call::complain,
+              (recording, problem) -> call.complain(String.valueOf(problem.getMessage())));
     }
     int unread = corpus.recordings().size() - evaluation.recordings();
     if (evaluation.recordings() == 0) {
       throw new AhemException(spec + ": no recording could be read");
     }
     String summary =
-        summary(corpus, evaluation) + (unread == 0 ? "" : "; " + unread + " more could not be read");
+        summary(corpus, evaluation)
+            + (unread == 0 ? "" : "; " + unread + " more could not be read");
     if (call.has("json")) {
       call.out().println(ScoreJson.of(evaluation).put("unread", unread).toPrettyString());
     } else {

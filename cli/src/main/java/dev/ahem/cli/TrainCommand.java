@@ -4,7 +4,6 @@ import dev.ahem.AhemException;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.corpus.CorpusOptions;
-import dev.ahem.internal.corpus.Recording;
 import dev.ahem.internal.corpus.Splits;
 import dev.ahem.internal.detect.Starter;
 import dev.ahem.internal.io.AtomicFiles;
@@ -29,7 +28,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.commons.cli.Options;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +107,7 @@ final class TrainCommand implements Command {
         resources -> new Training(resources, recipe, train),
         corpora.dev(),
         List.copyOf(train.files()),
-        () -> train.recordings().size() * typicalSeconds(train.recordings()));
+        train::roughSeconds);
   }
 
   private static Job bankJob(Invocation call, @Nullable Model init, List<String> known) {
@@ -193,13 +191,6 @@ final class TrainCommand implements Command {
     Recipe recipe = job.recipe;
     double rows = job.epochSeconds.getAsDouble() / recipe.features().step();
     return 3 * recipe.roughTopology().flopsPerRow() * rows * recipe.optimisation().epochs();
-  }
-
-  private static double typicalSeconds(List<Recording> recordings) {
-    return IntStream.iterate(0, i -> i < recordings.size(), i -> i + 1 + recordings.size() / 10)
-        .mapToDouble(i -> recordings.get(i).audio().seconds())
-        .average()
-        .orElse(0);
   }
 
   private static int save(Invocation call, Trainer.Result result, Path output, Path checkpoint) {

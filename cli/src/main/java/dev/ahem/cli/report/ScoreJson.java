@@ -56,7 +56,9 @@ public final class ScoreJson {
     for (String label : scores.classes()) {
       Counts counts = scores.of(label);
       ObjectNode node = classes.putObject(label);
-      node.put("true", counts.reference()).put("found", counts.detected()).put("hits", counts.hits());
+      node.put("true", counts.reference())
+          .put("found", counts.detected())
+          .put("hits", counts.hits());
       ratio(node, "precision", counts.precision());
       ratio(node, "recall", counts.recall());
       ratio(node, "f1", counts.f1());

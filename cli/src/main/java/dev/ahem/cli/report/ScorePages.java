@@ -81,7 +81,8 @@ public final class ScorePages {
         lines.add(new Chart.Line(name, roc.falsePositiveRates(), roc.truePositiveRates()));
       }
     }
-    String title = lines.size() == 1 ? lines.get(0).name() : "UAAUC " + Sheet.fixed(frames.uaauc(), 3);
+    String title =
+        lines.size() == 1 ? lines.get(0).name() : "UAAUC " + Sheet.fixed(frames.uaauc(), 3);
     return Chart.lines(title, "false positive rate", "true positive rate", lines);
   }
 }

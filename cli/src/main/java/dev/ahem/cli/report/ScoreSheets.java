@@ -41,7 +41,8 @@ public final class ScoreSheets {
     }
     Sheet count = byClass("By count", scores.count());
     return scores.hasTimes()
-        ? List.of(byClass("Timed", scores.timed()), count, byClass("Onset and offset", scores.boundary()))
+        ? List.of(
+            byClass("Timed", scores.timed()), count, byClass("Onset and offset", scores.boundary()))
         : List.of(count);
   }
 
@@ -75,6 +76,7 @@ public final class ScoreSheets {
           counts.recall(),
           counts.f1());
     }
-    return sheet.row("mean", "", "", "", scores.meanPrecision(), scores.meanRecall(), scores.meanF1());
+    return sheet.row(
+        "mean", "", "", "", scores.meanPrecision(), scores.meanRecall(), scores.meanF1());
   }
 }

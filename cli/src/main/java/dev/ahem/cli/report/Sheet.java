@@ -23,7 +23,9 @@ public record Sheet(List<String> header, List<List<String>> rows) {
   }
 
   public static String fixed(double number, int decimals) {
-    return Double.isFinite(number) ? String.format(Locale.ROOT, "%." + decimals + "f", number) : "-";
+    return Double.isFinite(number)
+        ? String.format(Locale.ROOT, "%." + decimals + "f", number)
+        : "-";
   }
 
   /** Such as "42 s", "6.2 min" or "3.40 h". */

@@ -1,9 +1,11 @@
 package dev.ahem.internal.corpus;
 
+import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.internal.transcript.Transcript;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -52,6 +54,19 @@ public record Corpus(String name, List<Recording> recordings, List<Path> labelFi
   /** The names of the splits that the corpus declares. */
   public List<String> splits() {
     return recordings.stream().map(Recording::split).filter(s -> !s.isEmpty()).distinct().toList();
+  }
+
+  /** The total length, estimated from the headers of about ten recordings. */
+  public double roughSeconds() {
+    DoubleSummaryStatistics sample = new DoubleSummaryStatistics();
+    for (int i = 0; i < recordings.size(); i += 1 + recordings.size() / 10) {
+      try {
+        sample.accept(recordings.get(i).audio().seconds());
+      } catch (AhemException e) {
+        // Whoever reads the audio reports it.
+      }
+    }
+    return recordings.size() * sample.getAverage();
   }
 
   /** Its label and audio files, none of which an output may replace. */

@@ -42,7 +42,10 @@ public record Inspection(
   public record Tally(long events, long merged, long points, double seconds) {
     Tally plus(Tally other) {
       return new Tally(
-          events + other.events, merged + other.merged, points + other.points, seconds + other.seconds);
+          events + other.events,
+          merged + other.merged,
+          points + other.points,
+          seconds + other.seconds);
     }
   }
 
@@ -69,13 +72,20 @@ public record Inspection(
       splits.merge(recording.split(), 1, Integer::sum);
     }
     if (splits.remove("") != null && !splits.isEmpty()) {
-      List<String> ids = corpus.subset(r -> r.split().isEmpty()).recordings().stream().map(Recording::id).toList();
+      List<String> ids =
+          corpus.subset(r -> r.split().isEmpty()).recordings().stream().map(Recording::id).toList();
       problems.warning("in no split: " + Problems.some(ids));
     }
     findLeaks(corpus, problems);
     int transcripts = corpus.subset(each -> each.transcript() != null).recordings().size();
     return new Inspection(
-        headers.size(), corpus.recordings().size(), total, speakers.size(), transcripts, splits, classes);
+        headers.size(),
+        corpus.recordings().size(),
+        total,
+        speakers.size(),
+        transcripts,
+        splits,
+        classes);
   }
 
   private static Tally merged(Event event) {
@@ -89,7 +99,8 @@ public record Inspection(
     if (!(recording.audio() instanceof Audio.InFile file)) {
       return recording.audio().seconds();
     }
-    Header header = headers.computeIfAbsent(file.path(), path -> header(path, problems)).orElse(null);
+    Header header =
+        headers.computeIfAbsent(file.path(), path -> header(path, problems)).orElse(null);
     if (header == null) {
       return Double.NaN;
     }

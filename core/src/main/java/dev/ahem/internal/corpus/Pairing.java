@@ -48,7 +48,8 @@ public final class Pairing {
             String first = Objects.requireNonNullElse(claims.putIfAbsent(target, name), name);
             if (!NameIndex.stem(first).equals(NameIndex.stem(name))) {
               throw new AhemException(
-                  "%s and %s both match %s".formatted(first, name, target.recordings().get(0).id()));
+                  "%s and %s both match %s"
+                      .formatted(first, name, target.recordings().get(0).id()));
             }
             matched.add(recording);
             give(recording, target);
@@ -82,7 +83,8 @@ public final class Pairing {
     if (takers.isEmpty() && channel > 0) {
       strangers.add(from);
     }
-    // Labels that name speakers are an annotation: two people laughing are one event, on both sides.
+    // Labels that name speakers are an annotation: two people laughing are one event, on both
+    // sides.
     List<Event> events = from.speakers().size() > 1 ? from.merged() : from.events();
     if (!target.inFileTime() || !from.timed()) {
       takers.forEach(each -> events.forEach(event -> add(each, event)));

@@ -43,23 +43,27 @@ public final class Evaluator {
   /**
    * Starts with no recordings.
    *
+   * @param classes those of the model's that are scored
    * @param beam the width of a transcribing model's search; 1 is greedy
    * @param scoreFrames false to save the memory and the sorting that frame scores take
    */
-  public Evaluator(Model model, Corpus corpus, int beam, boolean scoreFrames) {
+  public Evaluator(
+      Model model, Corpus corpus, List<String> classes, int beam, boolean scoreFrames) {
     this.model = model;
     this.beam = beam;
     timed = corpus.timed();
-    events = new EventScorer(model.classes());
+    events = new EventScorer(classes);
     boolean transcribes = model.objective() == Objective.TRANSCRIPT;
     characters = transcribes && corpus.hasTranscripts() ? new ErrorRate() : null;
     if (!scoreFrames || !timed) {
       frames = null;
     } else if (model.objective() == Objective.FRAMES) {
-      frames = new FrameScorer(model.outputs(), model.classes());
+      frames = new FrameScorer(model.outputs(), classes);
     } else {
       // CTC's spikes are not frame labels, but its timing output is.
-      frames = model.topology().timingOutputs() > 0 ? new FrameScorer(model.classes()) : null;
+      List<String> timing = new ArrayList<>(model.classes());
+      timing.add(0, Model.GARBAGE);
+      frames = model.topology().timingOutputs() > 0 ? new FrameScorer(timing, classes) : null;
     }
   }
 
@@ -72,10 +76,11 @@ public final class Evaluator {
   public static Evaluation run(
       Engine engine,
       Corpus corpus,
+      List<String> classes,
       int beam,
       Consumer<String> notes,
       BiConsumer<Recording, AhemException> failures) {
-    Evaluator evaluator = new Evaluator(engine.model(), corpus, beam, true);
+    Evaluator evaluator = new Evaluator(engine.model(), corpus, classes, beam, true);
     Map<Integer, List<Recording>> byChannel = new TreeMap<>();
     for (Recording each : corpus.recordings()) {
       int channel = each.audio() instanceof Audio.InFile file && file.whole() ? file.channel() : 0;
@@ -121,7 +126,9 @@ public final class Evaluator {
     if (frames != null) {
       boolean spikes = model.objective() != Objective.FRAMES;
       frames.add(
-          recording.events(), spikes ? posteriors.timing() : posteriors.values(), posteriors.step());
+          recording.events(),
+          spikes ? posteriors.timing() : posteriors.values(),
+          posteriors.step());
     }
   }
 

@@ -4,17 +4,14 @@ import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.corpus.Recording;
 import dev.ahem.internal.decode.Decoder;
 import dev.ahem.internal.decode.DecodingSettings;
-import dev.ahem.internal.decode.GreedyCtc;
 import dev.ahem.internal.decode.Posteriors;
+import dev.ahem.internal.evaluate.Evaluation;
+import dev.ahem.internal.evaluate.Evaluator;
 import dev.ahem.internal.model.Model;
 import dev.ahem.internal.network.Network;
-import dev.ahem.internal.score.EventScorer;
-import dev.ahem.internal.score.EventScores;
-import dev.ahem.internal.score.FrameScorer;
-import dev.ahem.internal.transcript.ErrorRate;
-import dev.ahem.internal.transcript.Transcript;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /**
@@ -45,41 +42,20 @@ public record CorpusScore(Scheme scheme, Corpus corpus, FeatureSet features) imp
 
   @Override
   public double score(Model model, Network network) {
-    return switch (scheme) {
-      case EVENTS -> accuracy(model, network);
-      case TRANSCRIPT -> 1 - errorRate(model, network);
-      default -> meanF1(model, network);
-    };
-  }
-
-  private double meanF1(Model model, Network network) {
-    EventScorer scorer = new EventScorer(model.classes());
+    var evaluator = new Evaluator(model, corpus, model.classes(), 1, scheme == Scheme.EVENTS);
     DecodingSettings decoding = model.decodingSettings();
     each(
         model,
         network,
-        (clip, found) -> scorer.add(clip.events(), Decoder.decode(decoding, found)));
-    EventScores scores = scorer.scores();
-    return (scores.hasTimes() ? scores.timed() : scores.count()).meanF1();
-  }
-
-  private double accuracy(Model model, Network network) {
-    FrameScorer scorer = new FrameScorer(model.outputs(), model.classes());
-    each(model, network, (clip, found) -> scorer.add(clip.events(), found.values(), found.step()));
-    return scorer.scores().accuracy();
-  }
-
-  private double errorRate(Model model, Network network) {
-    ErrorRate errors = new ErrorRate();
-    each(
-        model,
-        network,
-        (clip, found) -> {
-          List<String> symbols =
-              GreedyCtc.tokens(found).stream().map(t -> model.outputs().get(t.output())).toList();
-          errors.add(Task.transcript(clip), new Transcript(symbols));
-        });
-    return errors.value();
+        (clip, found) ->
+            evaluator.add(
+                clip, Decoder.decode(decoding, found), found, found.frames() * found.step()));
+    Evaluation result = evaluator.result();
+    return switch (scheme) {
+      case EVENTS -> Objects.requireNonNull(result.frames()).accuracy();
+      case TRANSCRIPT -> 1 - Objects.requireNonNull(result.characters()).value();
+      default -> result.meanF1();
+    };
   }
 
   private void each(Model model, Network network, BiConsumer<Recording, Posteriors> sink) {
