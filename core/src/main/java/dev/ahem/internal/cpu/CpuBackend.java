@@ -37,6 +37,19 @@ public final class CpuBackend implements Backend {
     elementwise = new Elementwise(workers);
   }
 
+  /**
+   * Waits until the JIT has compiled the vector kernels, which otherwise happens behind the first
+   * large job. Results are the same either way; this is for benchmarks and tests.
+   */
+  public static void warmUp() {
+    TieredKernels.SHARED.awaitVectors();
+  }
+
+  /** Announces a job of about this size, so that a large one need not begin on scalar kernels. */
+  public static void expect(double flops) {
+    TieredKernels.SHARED.expect(flops);
+  }
+
   @Override
   public String device() {
     return "cpu";
@@ -82,12 +95,12 @@ public final class CpuBackend implements Backend {
       int k,
       IntTensor nearest,
       @Nullable ClusterSums sums) {
-    new NearestCentroids(
+    new NearestCentroids(workers, 
             matrix(points, count, dims),
             matrix(centroids, k, dims),
             k,
             ((CpuIntTensor) nearest).data)
-        .run(workers, count, sums);
+        .run(count, sums);
   }
 
   @Override
@@ -106,9 +119,9 @@ public final class CpuBackend implements Backend {
     workers.run(
         1,
         (only, scratch) -> {
-          Packed packed = scratch.packed.resize(inputs, outputs);
+          Packed packed = scratch.packed.resize(inputs, outputs, workers.panel());
           packed.setTransposed(matrix(weights, outputs, inputs));
-          weights.read(outputs * inputs, packed.bias, 0, outputs);
+          weights.read(outputs * inputs, packed.bias.data, 0, outputs);
           products.multiply(in, rows, packed, outputs, false, out);
         });
   }
@@ -127,8 +140,7 @@ public final class CpuBackend implements Backend {
     Rows dOut = matrix(dy, rows, outputs);
     CpuTensor sums = CpuTensor.of(dWeights, outputs, inputs + 1);
     products.weightGradient(
-        (row, column, at, stride) ->
-            Products.spread(in.data, in.at(row), inputs, column, at, stride),
+        (row, destination, at) -> System.arraycopy(in.data, in.at(row), destination, at, inputs),
         rows,
         inputs,
         dOut,
@@ -143,7 +155,7 @@ public final class CpuBackend implements Backend {
           1,
           (only, scratch) -> {
             Packed packed =
-                scratch.packed.resize(outputs, inputs).set(matrix(weights, outputs, inputs));
+                scratch.packed.resize(outputs, inputs, workers.panel()).set(matrix(weights, outputs, inputs));
             products.multiply(dOut, rows, packed, inputs, false, dIn);
           });
     }
@@ -202,7 +214,7 @@ public final class CpuBackend implements Backend {
           Rows in = matrix(logits, batch.rows(), classes).from(batch.offset(b));
           Rows out = matrix(gradient, batch.rows(), classes).from(batch.offset(b));
           if (targets.fits(b, frames)) {
-            Kernels kernels = workers.kernels(40L * frames * classes);
+            Kernels kernels = workers.kernels(Family.SOFTMAX, 40L * frames * classes);
             loss.data[loss.at(b)] =
                 (float) new Ctc(in, frames, targets, b, out, scratch).solve(kernels);
           } else {

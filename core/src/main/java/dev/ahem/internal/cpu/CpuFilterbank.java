@@ -39,7 +39,7 @@ final class CpuFilterbank implements Filterbank {
         frames.rows(),
         FRAMES_PER_TASK,
         (from, to, scratch) -> {
-          Kernels kernels = workers.kernels((long) (to - from) * FLOPS_PER_FRAME);
+          Kernels kernels = workers.kernels(Family.SPECTRA, (long) (to - from) * FLOPS_PER_FRAME);
           int row = from;
           while (row < to) {
             int clip = Sequences.holding(frames, row);

@@ -26,6 +26,9 @@ final class CpuLstm implements LstmLayer {
   private final LstmShape shape;
   private final LstmDirection[] directions;
 
+  /** Weights are packed on first use, and again when they or the kernels have changed. */
+  private int packedPanel;
+
   CpuLstm(Workers workers, LstmShape shape) {
     this.workers = workers;
     this.shape = shape;
@@ -38,8 +41,11 @@ final class CpuLstm implements LstmLayer {
 
   @Override
   public void load(Tensor weights) {
-    CpuTensor source = CpuTensor.of(weights, shape.weightCount(), 1);
-    workers.run(directions.length, (d, scratch) -> directions[d].load(source));
+    packedPanel = 0;
+ CpuTensor source = CpuTensor.of(weights, shape.weightCount(), 1);
+    for (LstmDirection direction : directions) {
+ direction.load(source);
+}
   }
 
   @Override
@@ -66,9 +72,12 @@ final class CpuLstm implements LstmLayer {
   private void run(Tensor x, Ragged batch, @Nullable Rows state, boolean save, Tensor y) {
     Rows in = matrix(x, batch.rows(), shape.inputs());
     Rows out = matrix(y, batch.rows(), shape.outputs());
-    eachGroup(
-        batch,
-        (direction, group, scratch) -> direction.forward(group, in, state, save, out, scratch));
+    int panel = workers.panel();
+    if (panel != packedPanel) {
+      workers.run(directions.length, (d, scratch) -> directions[d].pack(panel));
+      packedPanel = panel;
+    }
+ eachGroup(batch, (direction, group, scratch) -> direction.forward(group, in, state, save, out, scratch));
   }
 
   @Override

@@ -14,6 +14,9 @@ interface Kernels {
     return (count + STRIP - 1) & -STRIP;
   }
 
+  /** The panel width to pack matrices in. Strips suit any kernels, though not at full speed. */
+  int panel();
+
   /**
    * c [rows, b.width] = a [rows, b.depth] b, plus c if {@code add} and b's bias otherwise. Each
    * value is one chain of multiply-adds in the order of depth, whatever the number of rows.

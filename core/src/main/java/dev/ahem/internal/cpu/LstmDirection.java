@@ -11,6 +11,8 @@ final class LstmDirection {
   /** The rows whose inputs are projected at once; their gates stay in cache for the recurrence. */
   private static final int BLOCK = 64;
 
+  private static final int FLOPS_PER_CELL = 60;
+
   private final Workers workers;
   private final LstmShape shape;
   private final int direction;
@@ -44,19 +46,24 @@ final class LstmDirection {
 
   void load(CpuTensor source) {
     weights = source;
-    input.resize(inputs, gates).setTransposed(inputWeights(source));
-    recurrent.resize(cells, gates).setTransposed(recurrentWeights(source));
+  }
+
+  void pack(int panel) {
+    input.resize(inputs, gates, panel).setTransposed(inputWeights(weights));
+    recurrent.resize(cells, gates, panel).setTransposed(recurrentWeights(weights));
+    int first = weights.origin + shape.inputBias(direction);
+    int second = weights.origin + shape.recurrentBias(direction);
     for (int gate = 0; gate < gates; gate++) {
-      input.bias[gate] =
-          source.data[source.origin + shape.inputBias(direction) + gate]
-              + source.data[source.origin + shape.recurrentBias(direction) + gate];
+      input.bias.data[gate] = weights.data[first + gate] + weights.data[second + gate];
     }
   }
 
+  
+
   void packForBackward(boolean toInputs) {
-    recurrentBack.resize(gates, cells).set(recurrentWeights(weights));
+    recurrentBack.resize(gates, cells, workers.panel()).set(recurrentWeights(weights));
     if (toInputs) {
-      inputBack.resize(gates, inputs).set(inputWeights(weights));
+      inputBack.resize(gates, inputs, workers.panel()).set(inputWeights(weights));
     }
   }
 
@@ -96,7 +103,7 @@ final class LstmDirection {
     for (int first = 0; first < group.steps(); first += stepsPerBlock) {
       int end = Math.min(group.steps(), first + stepsPerBlock);
       int rows = gather(group, first, end, x, block);
-      Kernels kernels = workers.kernels(2L * rows * (inputs + cells) * gates);
+      Kernels kernels = workers.kernels(Family.NETWORK, 2L * rows * (inputs + cells) * gates);
       kernels.multiply(block, rows, input, false, sums.from(0));
       int row = 0;
       for (int step = first; step < end; step++) {
@@ -161,12 +168,13 @@ final class LstmDirection {
     int carried = 0;
     for (int step = group.steps() - 1; step >= 0; step--) {
       int running = group.running(step);
-      Kernels kernels = workers.kernels(2L * running * cells * gates);
+      Kernels products = workers.kernels(Family.NETWORK, 2L * carried * cells * gates);
+Kernels kernels = workers.kernels(Family.BACKWARD, (long) running * cells * FLOPS_PER_CELL);
       for (int m = 0; m < running; m++) {
         int from = dy.at(group.row(m, step)) + direction * cells;
         System.arraycopy(dy.data, from, dh.data, dh.at(m), cells);
       }
-      kernels.multiply(dGates, carried, recurrentBack, true, dh);
+      products.multiply(dGates, carried, recurrentBack, true, dh);
       for (int m = 0; m < running; m++) {
         int at = saved.at(group.row(m, step));
         System.arraycopy(saved.data, at, one, 0, gates + cells);
@@ -185,16 +193,16 @@ final class LstmDirection {
 
   /** The gates are a linear map of x and of the h before, so one product gives every gradient. */
   void addWeightGradient(Products products, Rows x, Ragged batch, Rows y, CpuTensor dWeights) {
-    float[] zeros = new float[cells];
     products.weightGradient(
-        (row, column, at, stride) -> {
-          Products.spread(x.data, x.at(row), inputs, column, at, stride);
+        (row, destination, at) -> {
+          System.arraycopy(x.data, x.at(row), destination, at, inputs);
           int b = Sequences.holding(batch, row);
           int before = direction == 0 ? row - 1 : row + 1;
-          boolean inside = before >= batch.offset(b) && before < batch.offset(b + 1);
-          int from = inside ? y.at(before) + direction * cells : 0;
-          Products.spread(
-              inside ? y.data : zeros, from, cells, column, at + inputs * stride, stride);
+          if (before >= batch.offset(b) && before < batch.offset(b + 1)) {
+            System.arraycopy(y.data, y.at(before) + direction * cells, destination, at + inputs, cells);
+          } else {
+            Arrays.fill(destination, at + inputs, at + inputs + cells, 0);
+          }
         },
         batch.rows(),
         inputs + cells,

@@ -17,6 +17,7 @@ final class NearestCentroids {
   /** Scores up to this magnitude cannot overflow. */
   private static final double SAFE = 1e37;
 
+  private final Workers workers;
   private final Rows points;
   private final Rows centroids;
   private final int dims;
@@ -29,7 +30,8 @@ final class NearestCentroids {
 
   private double largestGain;
 
-  NearestCentroids(Rows points, Rows centroids, int k, int[] nearest) {
+  NearestCentroids(Workers workers, Rows points, Rows centroids, int k, int[] nearest) {
+this.workers = workers;
     this.points = points;
     this.centroids = centroids;
     this.k = k;
@@ -42,8 +44,8 @@ final class NearestCentroids {
       }
     }
     // |x - c|^2 - |x - m|^2 = -2 x (c - m) + (c - m) (c + m)
-    scorer.resize(dims, k);
-    Arrays.fill(scorer.bias, Float.POSITIVE_INFINITY);
+    scorer.resize(dims, k, workers.panel());
+    Arrays.fill(scorer.bias.data, Float.POSITIVE_INFINITY);
     float[] column = new float[dims];
     for (int j = 0; j < k; j++) {
       double bias = 0;
@@ -55,16 +57,16 @@ final class NearestCentroids {
         gain += Math.abs(column[d]);
       }
       scorer.setColumn(j, column, 0);
-      scorer.bias[j] = (float) bias;
+      scorer.bias.data[j] = (float) bias;
       largestBias = Math.max(largestBias, Math.abs(bias));
       largestGain = Math.max(largestGain, gain);
     }
   }
 
-  void run(Workers workers, int count, @Nullable ClusterSums sums) {
+  void run( int count, @Nullable ClusterSums sums) {
     int grain = BLOCK * Math.max(Workers.runs(k, 16), VALUES_PER_TASK / BLOCK / dims);
     if (sums == null) {
-      workers.split(count, grain, (from, to, scratch) -> assign(workers, from, to, scratch));
+      workers.split(count, grain, (from, to, scratch) -> assign( from, to, scratch));
       return;
     }
     // A task's sums are [k, dims], then the k counts, then the distance.
@@ -74,7 +76,7 @@ final class NearestCentroids {
         (index, scratch) -> {
           int from = index * grain;
           int to = from + Math.min(grain, count - from);
-          assign(workers, from, to, scratch);
+          assign( from, to, scratch);
           double[] partial = scratch.doubles(0, size);
           Arrays.fill(partial, 0, size, 0);
           for (int i = from; i < to; i++) {
@@ -104,17 +106,19 @@ final class NearestCentroids {
     partial[k * dims + k] += Math.sqrt(squaredDistance(point, cluster));
   }
 
-  private void assign(Workers workers, int from, int to, Scratch scratch) {
-    Kernels kernels = workers.kernels(2L * (to - from) * dims * scorer.width);
+  private void assign( int from, int to, Scratch scratch) {
+    Kernels products = workers.kernels(Family.NETWORK, 2L * (to - from) * dims * scorer.width);
+ Kernels kernels = workers.kernels(Family.CLUSTERS, 10L * (to - from) * (dims + k));
     Rows block = new Rows(points.data, points.at(0), dims);
     Rows scores = scratch.rows(0, BLOCK, scorer.width);
     for (int first = from; first < to; first += BLOCK) {
-      assign(kernels, first, Math.min(BLOCK, to - first), block.from(first), scores);
+      int count = Math.min(BLOCK, to - first);
+products.multiply(block.from(first), count, scorer, false, scores);
+choose(kernels, first, count, scores);
     }
   }
 
-  private void assign(Kernels kernels, int first, int count, Rows block, Rows scores) {
-    kernels.multiply(block, count, scorer, false, scores);
+  private void choose(Kernels kernels, int first, int count, Rows scores) {
     double bound = bound(kernels, first, count);
     for (int i = 0; i < count; i++) {
       int winner =

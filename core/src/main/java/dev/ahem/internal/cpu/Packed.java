@@ -7,12 +7,17 @@ import java.util.Arrays;
 
 /**
  * The right-hand matrix of a product, [depth, columns], with a bias for each column. It is stored
- * as strips of 16 columns, which the matrix kernel reads from end to end.
+ * in panels of a few columns, which the matrix kernel reads from end to end: as many of the
+ * kernel's own width as fit, then single strips.
  */
 final class Packed {
   float[] data = {};
-  float[] bias = {};
+  
+  /** With a stride of zero, so that every row of a product starts from it. */
+  Rows bias = new Rows(new float[0], 0, 0);
+
   int depth;
+  int panel;
 
   /** The columns, padded to whole strips. */
   int width;
@@ -20,34 +25,40 @@ final class Packed {
   private int columns;
 
   /** Sets the size and a bias of zero. The values are undefined until set. */
-  Packed resize(int depth, int columns) {
+  Packed resize(int depth, int columns, int panel) {
     this.depth = depth;
     this.columns = columns;
+    this.panel = panel;
     width = Kernels.padded(columns);
     data = Heap.atLeast(data, Sizes.of(depth, width));
-    bias = Heap.atLeast(bias, width);
-    Arrays.fill(bias, 0);
+    if (bias.data.length < width) {
+ bias = new Rows(new float[width], 0, 0);
+}
+ Arrays.fill(bias.data, 0);
     if (columns < width) {
-      Arrays.fill(data, at(width - STRIP), depth * width, 0);
+      Arrays.fill(data, at(width - stride(columns)), depth * width, 0);
     }
     return this;
   }
 
-  /** Where a column starts; its values are {@link Kernels#STRIP} apart. */
+  /** Where a column starts. */
   int at(int column) {
-    return (column & -STRIP) * depth + (column & (STRIP - 1));
+    int stride = stride(column);
+    return (column & -stride) * depth + (column & (stride - 1));
+  }
+
+  /** How far apart a column's values are, which is the width of its panel. */
+  int stride(int column) {
+    return column < (width & -panel) ? panel : STRIP;
   }
 
   /** Takes the values from a [depth, columns] matrix. */
   Packed set(Rows source) {
-    int whole = columns & -STRIP;
     for (int k = 0; k < depth; k++) {
-      int from = source.at(k);
-      for (int column = 0; column < whole; column += STRIP) {
-        System.arraycopy(source.data, from + column, data, column * depth + k * STRIP, STRIP);
-      }
-      if (whole < columns) {
-        System.arraycopy(source.data, from + whole, data, at(whole) + k * STRIP, columns - whole);
+      for (int column = 0; column < columns; column += stride(column)) {
+        int stride = stride(column);
+        int count = Math.min(stride, columns - column);
+        System.arraycopy(source.data, source.at(k) + column, data, column * depth + k * stride, count);
       }
     }
     return this;
@@ -63,8 +74,9 @@ final class Packed {
 
   void setColumn(int column, float[] source, int from) {
     int to = at(column);
-    for (int k = 0; k < depth; k++) {
-      data[to + k * STRIP] = source[from + k];
-    }
+int stride = stride(column);
+for (int k = 0; k < depth; k++) {
+ data[to + k * stride] = source[from + k];
+}
   }
 }

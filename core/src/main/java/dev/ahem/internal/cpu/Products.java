@@ -12,10 +12,15 @@ final class Products {
 
   private static final int LEAST_SLAB = 512;
 
+  /** The rows of a slab that one product sums; a panel this deep fits the first-level cache. */
+  private static final int DEPTH = 128;
+
+  /** Rows a power of two apart would compete for the same few cache sets. */
+  private static final int SPACED_DEPTH = DEPTH + Kernels.STRIP;
+
   /** The inputs of a linear map, where they are not simply a matrix. */
   interface Inputs {
-    /** Writes a row's values to {@code column[at]}, {@code column[at + stride]} and so on. */
-    void spread(int row, float[] column, int at, int stride);
+    void copy(int row, float[] destination, int at);
   }
 
   /**
@@ -39,7 +44,7 @@ final class Products {
         rows,
         grain,
         (from, to, scratch) -> {
-          Kernels kernels = workers.kernels((to - from) * flopsPerRow);
+          Kernels kernels = workers.kernels(Family.NETWORK, (to - from) * flopsPerRow);
           Rows in = new Rows(x.data, x.at(0), x.stride);
           Rows out = scratch.rows(0, BLOCK, weights.width);
           for (int first = from; first < to; first += BLOCK) {
@@ -64,29 +69,44 @@ final class Products {
         Workers.runs(rows, slab),
         (index, scratch) -> {
           Rows sums = scratch.rows(0, inputs + 1, width);
-          Rows transposed = scratch.rows(1, inputs + 1, BLOCK + Kernels.STRIP);
           Rows gradients = new Rows(dy.data, dy.at(0), dy.stride);
-          Arrays.fill(transposed.data, transposed.at(inputs), transposed.at(inputs + 1), 1);
           int from = index * slab;
           int to = Math.min(rows, from + slab);
-          for (int first = from; first < to; first += BLOCK) {
-            int count = Math.min(BLOCK, to - first);
-            for (int i = 0; i < count; i++) {
-              x.spread(first + i, transposed.data, i, transposed.stride);
-            }
-            Packed packed = scratch.packed.resize(count, outputs).set(gradients.from(first));
-            Kernels kernels = workers.kernels(2L * count * inputs * width);
-            kernels.multiply(transposed, inputs + 1, packed, first > from, sums);
+          for (int first = from; first < to; first += DEPTH) {
+            int count = Math.min(DEPTH, to - first);
+            Rows transposed = transpose(x, first, count, inputs, scratch);
+            Kernels kernels = workers.kernels(Family.NETWORK, 2L * count * inputs * width);
+            scratch.packed.resize(count, outputs, kernels.panel()).set(gradients.from(first));
+            kernels.multiply(transposed, inputs + 1, scratch.packed, first > from, sums);
           }
         },
         (index, scratch) -> share.add(scratch.rows(0, inputs + 1, width)));
   }
 
-  static void spread(float[] source, int from, int count, float[] column, int at, int stride) {
-    for (int i = 0; i < count; i++) {
-      column[at + i * stride] = source[from + i];
+  /** Returns [inputs + 1, count]: some rows of x as columns, and ones for the bias. */
+  private static Rows transpose(Inputs x, int first, int count, int inputs, Scratch scratch) {
+    Rows transposed = scratch.rows(1, inputs + 1, SPACED_DEPTH);
+    float[] four = scratch.floats(2, 4 * inputs);
+    for (int i = 0; i < count; i += 4) {
+      for (int row = i; row < Math.min(count, i + 4); row++) {
+        x.copy(first + row, four, (row - i) * inputs);
+      }
+      transposeFour(four, inputs, transposed.data, i);
+    }
+    Arrays.fill(transposed.data, transposed.at(inputs), transposed.at(inputs + 1), 1);
+    return transposed;
+  }
+
+  private static void transposeFour(float[] four, int inputs, float[] transposed, int at) {
+    for (int i = 0; i < inputs; i++) {
+      transposed[at + i * SPACED_DEPTH] = four[i];
+      transposed[at + i * SPACED_DEPTH + 1] = four[inputs + i];
+      transposed[at + i * SPACED_DEPTH + 2] = four[2 * inputs + i];
+      transposed[at + i * SPACED_DEPTH + 3] = four[3 * inputs + i];
     }
   }
+
+  
 
   /** Adds {@code inputs} rows of a share, from {@code firstInput} on, to [outputs, inputs]. */
   static void addTransposed(Rows share, int firstInput, int inputs, int outputs, Rows weights) {

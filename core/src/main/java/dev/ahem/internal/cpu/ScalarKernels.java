@@ -2,17 +2,43 @@ package dev.ahem.internal.cpu;
 
 import static dev.ahem.internal.compute.FilterbankPlan.PRE_EMPHASIS;
 import static dev.ahem.internal.compute.FilterbankPlan.SAMPLE_SCALE;
-import static dev.ahem.internal.compute.FilterbankPlan.WINDOW;
+
 import static dev.ahem.internal.cpu.Series.*;
 import static dev.ahem.internal.cpu.Spectra.POINT;
 import static dev.ahem.internal.cpu.Spectra.POINTS;
-import static java.lang.Math.fma;
+
 
 /** The kernels in plain Java: what each lane of {@link VectorKernels} computes. */
 final class ScalarKernels implements Kernels {
   static final ScalarKernels INSTANCE = new ScalarKernels();
 
+  /** Without the instruction, {@link Math#fma} goes through BigDecimal, which is easy to time. */
+  static final boolean HAS_FMA = fmaIsFast();
+
   private ScalarKernels() {}
+
+  private static boolean fmaIsFast() {
+    for (int attempt = 0; attempt < 5; attempt++) {
+      long start = System.nanoTime();
+      float sum = 0;
+      for (int i = 0; i < 64; i++) {
+        sum = Math.fma(sum, 0.3f, 1e-9f);
+      }
+      if (sum > 0 && System.nanoTime() - start < 30_000) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static float fma(float a, float b, float c) {
+    return HAS_FMA ? Math.fma(a, b, c) : (float) ((double) a * b + c);
+  }
+
+  @Override
+  public int panel() {
+    return STRIP;
+  }
 
   @Override
   public void multiply(Rows a, int rows, Packed b, boolean add, Rows c) {
@@ -20,7 +46,7 @@ final class ScalarKernels implements Kernels {
       for (int row = 0; row < rows; row++) {
         int to = c.at(row) + column;
         if (!add) {
-          System.arraycopy(b.bias, column, c.data, to, 8);
+          System.arraycopy(b.bias.data, column, c.data, to, 8);
         }
         addEight(a.data, a.at(row), b.depth, b.data, b.at(column), c.data, to);
       }
@@ -182,15 +208,15 @@ final class ScalarKernels implements Kernels {
   /** Samples are counted from the frame's first, so that a large offset costs no precision. */
   private static float window(float[] hops, int lane, float[] window, float[] z) {
     float sum = 0;
-    for (int i = 0; i < WINDOW; i++) {
+    for (int i = 0; i < window.length; i++) {
       float v = hops[Spectra.sampleAt(i) + lane] - hops[lane];
       z[i * STRIP + lane] = v;
       sum += v;
     }
-    float mean = sum / WINDOW;
+    float mean = sum / window.length;
     float before = 0 - mean;
     float squares = 0;
-    for (int i = 0; i < WINDOW; i++) {
+    for (int i = 0; i < window.length; i++) {
       float v = z[i * STRIP + lane] - mean;
       squares = fma(v, v, squares);
       z[i * STRIP + lane] = fma(before, -PRE_EMPHASIS, v) * window[i];

@@ -65,7 +65,7 @@ final class Softmax {
         rowsPerBlock(classes),
         (from, to, scratch) -> {
           int count = to - from;
-          Kernels kernels = workers.kernels((long) count * classes * FLOPS_PER_VALUE);
+          Kernels kernels = workers.kernels(Family.SOFTMAX, (long) count * classes * FLOPS_PER_VALUE);
           float[] maxima = scratch.floats(1, count);
           float[] sums = scratch.floats(2, count);
           powers(kernels, x, from, count, scratch.floats(0, count * classes), maxima, sums);
@@ -109,7 +109,7 @@ final class Softmax {
       Rows gradient,
       Scratch scratch) {
     int classes = logits.stride;
-    Kernels kernels = workers.kernels((long) rows * classes * FLOPS_PER_VALUE);
+    Kernels kernels = workers.kernels(Family.SOFTMAX, (long) rows * classes * FLOPS_PER_VALUE);
     float[] powers = scratch.floats(0, rows * classes);
     float[] maxima = scratch.floats(1, rows);
     float[] sums = scratch.floats(2, rows);

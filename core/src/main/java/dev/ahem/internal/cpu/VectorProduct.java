@@ -1,133 +1,201 @@
 package dev.ahem.internal.cpu;
 
 import static dev.ahem.internal.cpu.Kernels.STRIP;
+import static dev.ahem.internal.cpu.VectorKernels.F;
+import static dev.ahem.internal.cpu.VectorKernels.LANES;
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
 
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.VectorSpecies;
 
-/** The matrix kernel. A tile that would pass the edge repeats the last row or vector instead. */
+/**
+ * The matrix kernel: tiles of sums that stay in registers for the whole depth. A tile that would
+ * pass the last row repeats it instead.
+ */
 final class VectorProduct {
-  private static final VectorSpecies<Float> F = VectorKernels.F;
-  private static final int LANES = F.length();
+  /** AVX-512 and NEON have the 32 registers that {@link #wide} needs; AVX2 has 16. */
+  private static final boolean ROOMY = LANES != 8;
+
+  /** The columns that lie side by side in a {@link Packed} matrix. */
+  static final int PANEL = ROOMY ? 4 * LANES : STRIP;
+
+  /** How many columns and rows from its first four vectors {@link #narrow} has the other four. */
+  private static final int SECOND = LANES % STRIP;
+
+  private static final int BELOW = SECOND == 0 ? 4 : 0;
 
   private VectorProduct() {}
 
   static void multiply(Rows a, int rows, Packed b, boolean add, Rows c) {
-    if (rows == 1) {
-      for (int column = 0; column < b.width; column += 4 * LANES) {
-        line(a, 0, 0, b, column, add, c);
+    Rows start = add ? c : b.bias;
+    int column = 0;
+    if (b.panel == PANEL && (ROOMY || rows == 1)) {
+      for (; column + 4 * LANES <= b.width; column += 4 * LANES) {
+        int row = 0;
+        for (; row < rows - 1; row += 4) {
+          wide(a, row, rows - 1, b, column, start, c);
+        }
+        if (row < rows) {
+          line(a, row, b, column, start, c);
+        }
       }
-      return;
     }
-    for (int column = 0; column < b.width; column += 3 * LANES) {
-      for (int row = 0; row < rows; row += 4) {
-        tile(a, row, rows - 1, b, column, add, c);
+    for (; column < b.width; column += LANES + SECOND) {
+      for (int row = 0; row < rows; row += 4 + BELOW) {
+        narrow(a, row, rows - 1, b, column, start, c);
       }
     }
   }
 
-  private static void tile(Rows a, int row, int last, Packed b, int column, boolean add, Rows c) {
-    int n0 = column;
-    int n1 = Math.min(column + 1 * LANES, b.width - LANES);
-    int n2 = Math.min(column + 2 * LANES, b.width - LANES);
-    int b0 = b.at(n0);
-    int b1 = b.at(n1);
-    int b2 = b.at(n2);
-    int r0 = row;
-    int a0 = a.at(r0);
-    int s0 = add ? c.at(r0) : 0;
-    int r1 = Math.min(row + 1, last);
-    int a1 = a.at(r1);
-    int s1 = add ? c.at(r1) : 0;
-    int r2 = Math.min(row + 2, last);
-    int a2 = a.at(r2);
-    int s2 = add ? c.at(r2) : 0;
-    int r3 = Math.min(row + 3, last);
-    int a3 = a.at(r3);
-    int s3 = add ? c.at(r3) : 0;
-    float[] start = add ? c.data : b.bias;
-    float[] x = a.data;
-    float[] w = b.data;
-    FloatVector c00 = FloatVector.fromArray(F, start, s0 + n0);
-    FloatVector c01 = FloatVector.fromArray(F, start, s0 + n1);
-    FloatVector c02 = FloatVector.fromArray(F, start, s0 + n2);
-    FloatVector c10 = FloatVector.fromArray(F, start, s1 + n0);
-    FloatVector c11 = FloatVector.fromArray(F, start, s1 + n1);
-    FloatVector c12 = FloatVector.fromArray(F, start, s1 + n2);
-    FloatVector c20 = FloatVector.fromArray(F, start, s2 + n0);
-    FloatVector c21 = FloatVector.fromArray(F, start, s2 + n1);
-    FloatVector c22 = FloatVector.fromArray(F, start, s2 + n2);
-    FloatVector c30 = FloatVector.fromArray(F, start, s3 + n0);
-    FloatVector c31 = FloatVector.fromArray(F, start, s3 + n1);
-    FloatVector c32 = FloatVector.fromArray(F, start, s3 + n2);
-    for (int k = 0; k < b.depth; k++) {
-      FloatVector w0 = FloatVector.fromArray(F, w, b0 + k * STRIP);
-      FloatVector w1 = FloatVector.fromArray(F, w, b1 + k * STRIP);
-      FloatVector w2 = FloatVector.fromArray(F, w, b2 + k * STRIP);
-      FloatVector x0 = FloatVector.broadcast(F, x[a0 + k]);
-      c00 = x0.fma(w0, c00);
-      c01 = x0.fma(w1, c01);
-      c02 = x0.fma(w2, c02);
-      FloatVector x1 = FloatVector.broadcast(F, x[a1 + k]);
-      c10 = x1.fma(w0, c10);
-      c11 = x1.fma(w1, c11);
-      c12 = x1.fma(w2, c12);
-      FloatVector x2 = FloatVector.broadcast(F, x[a2 + k]);
-      c20 = x2.fma(w0, c20);
-      c21 = x2.fma(w1, c21);
-      c22 = x2.fma(w2, c22);
-      FloatVector x3 = FloatVector.broadcast(F, x[a3 + k]);
-      c30 = x3.fma(w0, c30);
-      c31 = x3.fma(w1, c31);
-      c32 = x3.fma(w2, c32);
-    }
-    c00.intoArray(c.data, c.at(r0) + n0);
-    c01.intoArray(c.data, c.at(r0) + n1);
-    c02.intoArray(c.data, c.at(r0) + n2);
-    c10.intoArray(c.data, c.at(r1) + n0);
-    c11.intoArray(c.data, c.at(r1) + n1);
-    c12.intoArray(c.data, c.at(r1) + n2);
-    c20.intoArray(c.data, c.at(r2) + n0);
-    c21.intoArray(c.data, c.at(r2) + n1);
-    c22.intoArray(c.data, c.at(r2) + n2);
-    c30.intoArray(c.data, c.at(r3) + n0);
-    c31.intoArray(c.data, c.at(r3) + n1);
-    c32.intoArray(c.data, c.at(r3) + n2);
+  /** Four rows by four vectors. */
+  private static void wide(Rows a, int row, int last, Packed b, int column, Rows start, Rows c) {
+float[] x = a.data; float[] w = b.data; float[] y = c.data;
+int from = column * b.depth;
+int x0 = a.at(row);
+int x1 = a.at(Math.min(row + 1, last));
+int x2 = a.at(Math.min(row + 2, last));
+int x3 = a.at(Math.min(row + 3, last));
+int y0 = c.at(row) + column;
+int y1 = c.at(Math.min(row + 1, last)) + column;
+int y2 = c.at(Math.min(row + 2, last)) + column;
+int y3 = c.at(Math.min(row + 3, last)) + column;
+int s0 = start.at(row) + column;
+int s1 = start.at(Math.min(row + 1, last)) + column;
+int s2 = start.at(Math.min(row + 2, last)) + column;
+int s3 = start.at(Math.min(row + 3, last)) + column;
+FloatVector c00 = fromArray(F, start.data, s0);
+FloatVector c01 = fromArray(F, start.data, s0 + LANES);
+FloatVector c02 = fromArray(F, start.data, s0 + 2 * LANES);
+FloatVector c03 = fromArray(F, start.data, s0 + 3 * LANES);
+FloatVector c10 = fromArray(F, start.data, s1);
+FloatVector c11 = fromArray(F, start.data, s1 + LANES);
+FloatVector c12 = fromArray(F, start.data, s1 + 2 * LANES);
+FloatVector c13 = fromArray(F, start.data, s1 + 3 * LANES);
+FloatVector c20 = fromArray(F, start.data, s2);
+FloatVector c21 = fromArray(F, start.data, s2 + LANES);
+FloatVector c22 = fromArray(F, start.data, s2 + 2 * LANES);
+FloatVector c23 = fromArray(F, start.data, s2 + 3 * LANES);
+FloatVector c30 = fromArray(F, start.data, s3);
+FloatVector c31 = fromArray(F, start.data, s3 + LANES);
+FloatVector c32 = fromArray(F, start.data, s3 + 2 * LANES);
+FloatVector c33 = fromArray(F, start.data, s3 + 3 * LANES);
+for (int k = 0; k < b.depth; k++) {
+FloatVector w0 = fromArray(F, w, from + k * PANEL);
+FloatVector w1 = fromArray(F, w, from + k * PANEL + LANES);
+FloatVector w2 = fromArray(F, w, from + k * PANEL + 2 * LANES);
+FloatVector w3 = fromArray(F, w, from + k * PANEL + 3 * LANES);
+FloatVector v = broadcast(F, x[x0 + k]);
+c00 = v.fma(w0, c00);
+c01 = v.fma(w1, c01);
+c02 = v.fma(w2, c02);
+c03 = v.fma(w3, c03);
+v = broadcast(F, x[x1 + k]);
+c10 = v.fma(w0, c10);
+c11 = v.fma(w1, c11);
+c12 = v.fma(w2, c12);
+c13 = v.fma(w3, c13);
+v = broadcast(F, x[x2 + k]);
+c20 = v.fma(w0, c20);
+c21 = v.fma(w1, c21);
+c22 = v.fma(w2, c22);
+c23 = v.fma(w3, c23);
+v = broadcast(F, x[x3 + k]);
+c30 = v.fma(w0, c30);
+c31 = v.fma(w1, c31);
+c32 = v.fma(w2, c32);
+c33 = v.fma(w3, c33);
+}
+c00.intoArray(y, y0);
+c01.intoArray(y, y0 + LANES);
+c02.intoArray(y, y0 + 2 * LANES);
+c03.intoArray(y, y0 + 3 * LANES);
+c10.intoArray(y, y1);
+c11.intoArray(y, y1 + LANES);
+c12.intoArray(y, y1 + 2 * LANES);
+c13.intoArray(y, y1 + 3 * LANES);
+c20.intoArray(y, y2);
+c21.intoArray(y, y2 + LANES);
+c22.intoArray(y, y2 + 2 * LANES);
+c23.intoArray(y, y2 + 3 * LANES);
+c30.intoArray(y, y3);
+c31.intoArray(y, y3 + LANES);
+c32.intoArray(y, y3 + 2 * LANES);
+c33.intoArray(y, y3 + 3 * LANES);
+}
+
+  /** Eight vectors of a strip: four rows by two, or eight rows where one vector fills it. */
+  private static void narrow(Rows a, int row, int last, Packed b, int column, Rows start, Rows c) {
+float[] x = a.data; float[] w = b.data; int from = b.at(column);
+int next = column + SECOND;
+int r0 = row;
+int r1 = Math.min(row + 1, last);
+int r2 = Math.min(row + 2, last);
+int r3 = Math.min(row + 3, last);
+int r4 = Math.min(row + BELOW, last);
+int r5 = Math.min(row + BELOW + 1, last);
+int r6 = Math.min(row + BELOW + 2, last);
+int r7 = Math.min(row + BELOW + 3, last);
+FloatVector c0 = fromArray(F, start.data, start.at(r0) + column);
+FloatVector c1 = fromArray(F, start.data, start.at(r1) + column);
+FloatVector c2 = fromArray(F, start.data, start.at(r2) + column);
+FloatVector c3 = fromArray(F, start.data, start.at(r3) + column);
+FloatVector c4 = fromArray(F, start.data, start.at(r4) + next);
+FloatVector c5 = fromArray(F, start.data, start.at(r5) + next);
+FloatVector c6 = fromArray(F, start.data, start.at(r6) + next);
+FloatVector c7 = fromArray(F, start.data, start.at(r7) + next);
+int x0 = a.at(r0);
+int x1 = a.at(r1);
+int x2 = a.at(r2);
+int x3 = a.at(r3);
+int x4 = a.at(r4);
+int x5 = a.at(r5);
+int x6 = a.at(r6);
+int x7 = a.at(r7);
+for (int k = 0; k < b.depth; k++) {
+FloatVector w0 = fromArray(F, w, from + k * STRIP);
+FloatVector w1 = fromArray(F, w, from + k * STRIP + SECOND);
+c0 = broadcast(F, x[x0 + k]).fma(w0, c0);
+c4 = broadcast(F, x[x4 + k]).fma(w1, c4);
+c1 = broadcast(F, x[x1 + k]).fma(w0, c1);
+c5 = broadcast(F, x[x5 + k]).fma(w1, c5);
+c2 = broadcast(F, x[x2 + k]).fma(w0, c2);
+c6 = broadcast(F, x[x6 + k]).fma(w1, c6);
+c3 = broadcast(F, x[x3 + k]).fma(w0, c3);
+c7 = broadcast(F, x[x7 + k]).fma(w1, c7);
+}
+c0.intoArray(c.data, c.at(r0) + column);
+c1.intoArray(c.data, c.at(r1) + column);
+c2.intoArray(c.data, c.at(r2) + column);
+c3.intoArray(c.data, c.at(r3) + column);
+c4.intoArray(c.data, c.at(r4) + next);
+c5.intoArray(c.data, c.at(r5) + next);
+c6.intoArray(c.data, c.at(r6) + next);
+c7.intoArray(c.data, c.at(r7) + next);
   }
 
-  private static void line(Rows a, int row, int last, Packed b, int column, boolean add, Rows c) {
-    int n0 = column;
-    int n1 = Math.min(column + 1 * LANES, b.width - LANES);
-    int n2 = Math.min(column + 2 * LANES, b.width - LANES);
-    int n3 = Math.min(column + 3 * LANES, b.width - LANES);
-    int b0 = b.at(n0);
-    int b1 = b.at(n1);
-    int b2 = b.at(n2);
-    int b3 = b.at(n3);
-    int r0 = row;
-    int a0 = a.at(r0);
-    int s0 = add ? c.at(r0) : 0;
-    float[] start = add ? c.data : b.bias;
-    float[] x = a.data;
-    float[] w = b.data;
-    FloatVector c00 = FloatVector.fromArray(F, start, s0 + n0);
-    FloatVector c01 = FloatVector.fromArray(F, start, s0 + n1);
-    FloatVector c02 = FloatVector.fromArray(F, start, s0 + n2);
-    FloatVector c03 = FloatVector.fromArray(F, start, s0 + n3);
+  /** One row by four vectors, as fast as the cache delivers them. */
+  private static void line(Rows a, int row, Packed b, int column, Rows start, Rows c) {
+    float[] x = a.data; float[] w = b.data; float[] y = c.data;
+    int from = column * b.depth;
+    int further = from + (ROOMY ? 2 * LANES : STRIP * b.depth);
+    int x0 = a.at(row);
+    int y0 = c.at(row) + column;
+    int s0 = start.at(row) + column;
+FloatVector c0 = fromArray(F, start.data, s0);
+FloatVector c1 = fromArray(F, start.data, s0 + LANES);
+FloatVector c2 = fromArray(F, start.data, s0 + 2 * LANES);
+FloatVector c3 = fromArray(F, start.data, s0 + 3 * LANES);
+
     for (int k = 0; k < b.depth; k++) {
-      FloatVector w0 = FloatVector.fromArray(F, w, b0 + k * STRIP);
-      FloatVector w1 = FloatVector.fromArray(F, w, b1 + k * STRIP);
-      FloatVector w2 = FloatVector.fromArray(F, w, b2 + k * STRIP);
-      FloatVector w3 = FloatVector.fromArray(F, w, b3 + k * STRIP);
-      FloatVector x0 = FloatVector.broadcast(F, x[a0 + k]);
-      c00 = x0.fma(w0, c00);
-      c01 = x0.fma(w1, c01);
-      c02 = x0.fma(w2, c02);
-      c03 = x0.fma(w3, c03);
+      FloatVector v = broadcast(F, x[x0 + k]);
+      c0 = v.fma(fromArray(F, w, from + k * PANEL), c0);
+      c1 = v.fma(fromArray(F, w, from + k * PANEL + LANES), c1);
+      c2 = v.fma(fromArray(F, w, further + k * PANEL), c2);
+      c3 = v.fma(fromArray(F, w, further + k * PANEL + LANES), c3);
     }
-    c00.intoArray(c.data, c.at(r0) + n0);
-    c01.intoArray(c.data, c.at(r0) + n1);
-    c02.intoArray(c.data, c.at(r0) + n2);
-    c03.intoArray(c.data, c.at(r0) + n3);
-  }
+c0.intoArray(y, y0);
+c1.intoArray(y, y0 + LANES);
+c2.intoArray(y, y0 + 2 * LANES);
+c3.intoArray(y, y0 + 3 * LANES);
+}
 }

@@ -41,8 +41,13 @@ final class Workers implements AutoCloseable {
   }
 
   /** The kernels to use for this much work. */
-  Kernels kernels(long flops) {
-    return choice.forWork(flops);
+  Kernels kernels(Family family, long flops) {
+    return choice.forWork(family, flops);
+  }
+
+  /** The panel width that products now want. */
+  int panel() {
+    return kernels(Family.NETWORK, 0).panel();
   }
 
   /** Starts the tasks in the order of their numbers, and returns when all have ended. */

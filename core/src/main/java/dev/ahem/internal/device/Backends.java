@@ -23,14 +23,14 @@ public final class Backends {
    */
   public static Backend open(BackendOptions options, double flops, Consumer<String> notes) {
     if (options.device().equals("cpu")) {
-      return new CpuBackend(options.threads());
+      return openCpu(options, flops);
     }
     if (!options.device().equals("auto")) {
       return openGpu(options);
     }
     if (flops < FLOPS_PER_THREAD_TO_REPAY_GPU * options.threads()) {
       notes.accept("Using the CPU: the job is too small to repay starting a GPU.");
-      return new CpuBackend(options.threads());
+      return openCpu(options, flops);
     }
     try {
       Backend gpu = openGpu(options);
@@ -38,8 +38,13 @@ public final class Backends {
       return gpu;
     } catch (AhemException e) {
       notes.accept("Using the CPU: " + e.getMessage() + ".");
-      return new CpuBackend(options.threads());
+      return openCpu(options, flops);
     }
+  }
+
+  private static Backend openCpu(BackendOptions options, double flops) {
+    CpuBackend.expect(flops);
+    return new CpuBackend(options.threads());
   }
 
   private static Backend openGpu(BackendOptions options) {

@@ -1,0 +1,20 @@
+package dev.ahem.internal.cpu;
+
+/** Kernels that are used together, and so are worth compiling together. */
+enum Family {
+  /** The filterbank's. */
+  SPECTRA(2e9),
+  /** Matrix products and the LSTM's gates. */
+  NETWORK(4e9),
+  /** The gates' gradients. */
+  BACKWARD(5e8),
+  SOFTMAX(5e8),
+  CLUSTERS(5e8);
+
+  /** About what the scalar kernels compute in the time that the vector ones take to compile. */
+  final double breakEvenFlops;
+
+  Family(double breakEvenFlops) {
+    this.breakEvenFlops = breakEvenFlops;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.ahem.internal.cpu;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Has the JIT compile one family of vector kernels, by drilling them on a thread of its own. The
+ * JVM does not say when it has, so they race the scalar kernels and take over when they win.
+ */
+final class WarmUp implements Runnable {
+  private static final int ROUNDS_PER_RACE = 30;
+
+  /** Gets the scalar kernels out of the interpreter, so that they are a fair opponent. */
+  private static final int SCALAR_ROUNDS = 500;
+
+  /** Enough for the JIT's counters; after them, the thread leaves the compiler ever more time. */
+  private static final int EAGER_RACES = 10;
+
+  private final Family family;
+  private final AtomicLong work = new AtomicLong();
+  private final CountDownLatch won = new CountDownLatch(1);
+  private volatile Kernels kernels = ScalarKernels.INSTANCE;
+  private volatile boolean started;
+  private volatile long startNanos;
+ private volatile long patienceNanos;
+
+  WarmUp(Family family) {
+    this.family = family;
+  }
+
+  /** Counts the work, and returns the best kernels so far. */
+  Kernels kernelsFor(long flops) {
+    if (!started) {
+      if (work.addAndGet(flops) > family.breakEvenFlops) {
+        start(0);
+      }
+    } else if (won.getCount() > 0) {
+      try {
+        boolean unused = won.await(startNanos + patienceNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    return kernels;
+  }
+
+  /** For the first {@code patienceSeconds}, work waits for the vector kernels. */
+  synchronized void start(int patienceSeconds) {
+    patienceNanos = Math.max(patienceNanos, TimeUnit.SECONDS.toNanos(patienceSeconds));
+    if (!started) {
+      startNanos = System.nanoTime();
+ started = true;
+      Thread thread = new Thread(this, "ahem-warm-up");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  @Override
+  public void run() {
+    
+    Kernels vector = new VectorKernels();
+    Drills champion = new Drills(ScalarKernels.INSTANCE);
+    Drills challenger = new Drills(vector);
+    long record = champion.fastest(family, SCALAR_ROUNDS);
+    for (int race = 1; challenger.fastest(family, ROUNDS_PER_RACE) >= record; race++) {
+      if (race >= EAGER_RACES) {
+        LockSupport.parkNanos((System.nanoTime() - startNanos) / 100);
+      }
+      record = Math.min(record, champion.fastest(family, ROUNDS_PER_RACE));
+    }
+    kernels = vector;
+    won.countDown();
+  }
+}
