@@ -1,6 +1,7 @@
 package dev.ahem.bench;
 
 import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.cpu.CpuBackend;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
@@ -21,6 +22,9 @@ final class Stopwatch {
     this.backend = backend;
     // For a GPU the JIT has only the launchers to compile.
     roundMs = backend.device().equals("cpu") ? 300 : 100;
+    if (backend instanceof CpuBackend) {
+      CpuBackend.warmUp();
+    }
   }
 
   /** Milliseconds of repeated calls. */

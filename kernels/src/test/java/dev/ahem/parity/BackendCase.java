@@ -7,6 +7,7 @@ import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.compute.BackendOptions;
 import dev.ahem.internal.compute.IntTensor;
 import dev.ahem.internal.compute.Tensor;
+import dev.ahem.internal.cpu.CpuBackend;
 import dev.ahem.internal.device.Backends;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,6 +43,9 @@ abstract class BackendCase {
   private final List<AutoCloseable> resources = new ArrayList<>();
 
   static Backend open(BackendOptions.Lstm lstm) {
+    if (ON_CPU) {
+      CpuBackend.warmUp(); // Small cases would otherwise reach only the scalar kernels.
+    }
     // An odd number of threads, so that work does not divide evenly.
     BackendOptions options = new BackendOptions(DEVICE, 3, lstm);
     // Backends.open refuses a card that fails the quick test, and the suite must then say why.

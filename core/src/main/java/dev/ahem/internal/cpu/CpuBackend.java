@@ -95,7 +95,8 @@ public final class CpuBackend implements Backend {
       int k,
       IntTensor nearest,
       @Nullable ClusterSums sums) {
-    new NearestCentroids(workers, 
+    new NearestCentroids(
+            workers,
             matrix(points, count, dims),
             matrix(centroids, k, dims),
             k,
@@ -155,7 +156,10 @@ public final class CpuBackend implements Backend {
           1,
           (only, scratch) -> {
             Packed packed =
-                scratch.packed.resize(outputs, inputs, workers.panel()).set(matrix(weights, outputs, inputs));
+                scratch
+                    .packed
+                    .resize(outputs, inputs, workers.panel())
+                    .set(matrix(weights, outputs, inputs));
             products.multiply(dOut, rows, packed, inputs, false, dIn);
           });
     }

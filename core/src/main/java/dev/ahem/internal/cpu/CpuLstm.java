@@ -42,10 +42,10 @@ final class CpuLstm implements LstmLayer {
   @Override
   public void load(Tensor weights) {
     packedPanel = 0;
- CpuTensor source = CpuTensor.of(weights, shape.weightCount(), 1);
+    CpuTensor source = CpuTensor.of(weights, shape.weightCount(), 1);
     for (LstmDirection direction : directions) {
- direction.load(source);
-}
+      direction.load(source);
+    }
   }
 
   @Override
@@ -77,7 +77,9 @@ final class CpuLstm implements LstmLayer {
       workers.run(directions.length, (d, scratch) -> directions[d].pack(panel));
       packedPanel = panel;
     }
- eachGroup(batch, (direction, group, scratch) -> direction.forward(group, in, state, save, out, scratch));
+    eachGroup(
+        batch,
+        (direction, group, scratch) -> direction.forward(group, in, state, save, out, scratch));
   }
 
   @Override

@@ -58,8 +58,6 @@ final class LstmDirection {
     }
   }
 
-  
-
   void packForBackward(boolean toInputs) {
     recurrentBack.resize(gates, cells, workers.panel()).set(recurrentWeights(weights));
     if (toInputs) {
@@ -169,7 +167,7 @@ final class LstmDirection {
     for (int step = group.steps() - 1; step >= 0; step--) {
       int running = group.running(step);
       Kernels products = workers.kernels(Family.NETWORK, 2L * carried * cells * gates);
-Kernels kernels = workers.kernels(Family.BACKWARD, (long) running * cells * FLOPS_PER_CELL);
+      Kernels kernels = workers.kernels(Family.BACKWARD, (long) running * cells * FLOPS_PER_CELL);
       for (int m = 0; m < running; m++) {
         int from = dy.at(group.row(m, step)) + direction * cells;
         System.arraycopy(dy.data, from, dh.data, dh.at(m), cells);
@@ -199,7 +197,8 @@ Kernels kernels = workers.kernels(Family.BACKWARD, (long) running * cells * FLOP
           int b = Sequences.holding(batch, row);
           int before = direction == 0 ? row - 1 : row + 1;
           if (before >= batch.offset(b) && before < batch.offset(b + 1)) {
-            System.arraycopy(y.data, y.at(before) + direction * cells, destination, at + inputs, cells);
+            System.arraycopy(
+                y.data, y.at(before) + direction * cells, destination, at + inputs, cells);
           } else {
             Arrays.fill(destination, at + inputs, at + inputs + cells, 0);
           }

@@ -31,7 +31,7 @@ final class NearestCentroids {
   private double largestGain;
 
   NearestCentroids(Workers workers, Rows points, Rows centroids, int k, int[] nearest) {
-this.workers = workers;
+    this.workers = workers;
     this.points = points;
     this.centroids = centroids;
     this.k = k;
@@ -63,10 +63,10 @@ this.workers = workers;
     }
   }
 
-  void run( int count, @Nullable ClusterSums sums) {
+  void run(int count, @Nullable ClusterSums sums) {
     int grain = BLOCK * Math.max(Workers.runs(k, 16), VALUES_PER_TASK / BLOCK / dims);
     if (sums == null) {
-      workers.split(count, grain, (from, to, scratch) -> assign( from, to, scratch));
+      workers.split(count, grain, (from, to, scratch) -> assign(from, to, scratch));
       return;
     }
     // A task's sums are [k, dims], then the k counts, then the distance.
@@ -76,7 +76,7 @@ this.workers = workers;
         (index, scratch) -> {
           int from = index * grain;
           int to = from + Math.min(grain, count - from);
-          assign( from, to, scratch);
+          assign(from, to, scratch);
           double[] partial = scratch.doubles(0, size);
           Arrays.fill(partial, 0, size, 0);
           for (int i = from; i < to; i++) {
@@ -106,15 +106,15 @@ this.workers = workers;
     partial[k * dims + k] += Math.sqrt(squaredDistance(point, cluster));
   }
 
-  private void assign( int from, int to, Scratch scratch) {
+  private void assign(int from, int to, Scratch scratch) {
     Kernels products = workers.kernels(Family.NETWORK, 2L * (to - from) * dims * scorer.width);
- Kernels kernels = workers.kernels(Family.CLUSTERS, 10L * (to - from) * (dims + k));
+    Kernels kernels = workers.kernels(Family.CLUSTERS, 10L * (to - from) * (dims + k));
     Rows block = new Rows(points.data, points.at(0), dims);
     Rows scores = scratch.rows(0, BLOCK, scorer.width);
     for (int first = from; first < to; first += BLOCK) {
       int count = Math.min(BLOCK, to - first);
-products.multiply(block.from(first), count, scorer, false, scores);
-choose(kernels, first, count, scores);
+      products.multiply(block.from(first), count, scorer, false, scores);
+      choose(kernels, first, count, scores);
     }
   }
 

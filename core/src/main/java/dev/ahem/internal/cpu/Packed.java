@@ -12,7 +12,7 @@ import java.util.Arrays;
  */
 final class Packed {
   float[] data = {};
-  
+
   /** With a stride of zero, so that every row of a product starts from it. */
   Rows bias = new Rows(new float[0], 0, 0);
 
@@ -32,9 +32,9 @@ final class Packed {
     width = Kernels.padded(columns);
     data = Heap.atLeast(data, Sizes.of(depth, width));
     if (bias.data.length < width) {
- bias = new Rows(new float[width], 0, 0);
-}
- Arrays.fill(bias.data, 0);
+      bias = new Rows(new float[width], 0, 0);
+    }
+    Arrays.fill(bias.data, 0);
     if (columns < width) {
       Arrays.fill(data, at(width - stride(columns)), depth * width, 0);
     }
@@ -58,7 +58,8 @@ final class Packed {
       for (int column = 0; column < columns; column += stride(column)) {
         int stride = stride(column);
         int count = Math.min(stride, columns - column);
-        System.arraycopy(source.data, source.at(k) + column, data, column * depth + k * stride, count);
+        System.arraycopy(
+            source.data, source.at(k) + column, data, column * depth + k * stride, count);
       }
     }
     return this;
@@ -74,9 +75,9 @@ final class Packed {
 
   void setColumn(int column, float[] source, int from) {
     int to = at(column);
-int stride = stride(column);
-for (int k = 0; k < depth; k++) {
- data[to + k * stride] = source[from + k];
-}
+    int stride = stride(column);
+    for (int k = 0; k < depth; k++) {
+      data[to + k * stride] = source[from + k];
+    }
   }
 }

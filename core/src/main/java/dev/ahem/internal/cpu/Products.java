@@ -106,8 +106,6 @@ final class Products {
     }
   }
 
-  
-
   /** Adds {@code inputs} rows of a share, from {@code firstInput} on, to [outputs, inputs]. */
   static void addTransposed(Rows share, int firstInput, int inputs, int outputs, Rows weights) {
     for (int output = 0; output < outputs; output++) {

@@ -2,11 +2,9 @@ package dev.ahem.internal.cpu;
 
 import static dev.ahem.internal.compute.FilterbankPlan.PRE_EMPHASIS;
 import static dev.ahem.internal.compute.FilterbankPlan.SAMPLE_SCALE;
-
 import static dev.ahem.internal.cpu.Series.*;
 import static dev.ahem.internal.cpu.Spectra.POINT;
 import static dev.ahem.internal.cpu.Spectra.POINTS;
-
 
 /** The kernels in plain Java: what each lane of {@link VectorKernels} computes. */
 final class ScalarKernels implements Kernels {

@@ -65,7 +65,8 @@ final class Softmax {
         rowsPerBlock(classes),
         (from, to, scratch) -> {
           int count = to - from;
-          Kernels kernels = workers.kernels(Family.SOFTMAX, (long) count * classes * FLOPS_PER_VALUE);
+          Kernels kernels =
+              workers.kernels(Family.SOFTMAX, (long) count * classes * FLOPS_PER_VALUE);
           float[] maxima = scratch.floats(1, count);
           float[] sums = scratch.floats(2, count);
           powers(kernels, x, from, count, scratch.floats(0, count * classes), maxima, sums);

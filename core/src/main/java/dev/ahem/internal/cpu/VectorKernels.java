@@ -2,7 +2,6 @@ package dev.ahem.internal.cpu;
 
 import static dev.ahem.internal.compute.FilterbankPlan.PRE_EMPHASIS;
 import static dev.ahem.internal.compute.FilterbankPlan.SAMPLE_SCALE;
-
 import static dev.ahem.internal.cpu.Series.*;
 import static dev.ahem.internal.cpu.Spectra.POINT;
 import static dev.ahem.internal.cpu.Spectra.POINTS;
@@ -44,8 +43,16 @@ final class VectorKernels implements Kernels {
       v = v.blend(broadcast(F, TANH_LIMIT), v.compare(GT, broadcast(F, TANH_LIMIT)));
       v = v.blend(broadcast(F, -TANH_LIMIT), v.compare(LT, broadcast(F, -TANH_LIMIT)));
       FloatVector u = v.mul(v);
-      FloatVector p = u.fma(broadcast(F, P4), broadcast(F, P3)).fma(u, broadcast(F, P2)).fma(u, broadcast(F, P1)).fma(u, broadcast(F, 1));
-      FloatVector q = u.fma(broadcast(F, Q4), broadcast(F, Q3)).fma(u, broadcast(F, Q2)).fma(u, broadcast(F, Q1)).fma(u, broadcast(F, 1));
+      FloatVector p =
+          u.fma(broadcast(F, P4), broadcast(F, P3))
+              .fma(u, broadcast(F, P2))
+              .fma(u, broadcast(F, P1))
+              .fma(u, broadcast(F, 1));
+      FloatVector q =
+          u.fma(broadcast(F, Q4), broadcast(F, Q3))
+              .fma(u, broadcast(F, Q2))
+              .fma(u, broadcast(F, Q1))
+              .fma(u, broadcast(F, 1));
       p.mul(v).div(q).fma(slope, broadcast(F, 1).sub(slope)).intoArray(x, at + i);
     }
   }
@@ -53,14 +60,24 @@ final class VectorKernels implements Kernels {
   @Override
   public void cell(float[] gates, int at, int cells, float[] c, float[] h, int stateAt) {
     for (int j = 0; j < cells; j += LANES) {
-      FloatVector admitted = fromArray(F, gates, at + j).mul(fromArray(F, gates, at + 2 * cells + j));
-      FloatVector v = fromArray(F, gates, at + cells + j).fma(fromArray(F, c, stateAt + j), admitted);
+      FloatVector admitted =
+          fromArray(F, gates, at + j).mul(fromArray(F, gates, at + 2 * cells + j));
+      FloatVector v =
+          fromArray(F, gates, at + cells + j).fma(fromArray(F, c, stateAt + j), admitted);
       v.intoArray(c, stateAt + j);
       v = v.blend(broadcast(F, TANH_LIMIT), v.compare(GT, broadcast(F, TANH_LIMIT)));
       v = v.blend(broadcast(F, -TANH_LIMIT), v.compare(LT, broadcast(F, -TANH_LIMIT)));
       FloatVector u = v.mul(v);
-      FloatVector p = u.fma(broadcast(F, P4), broadcast(F, P3)).fma(u, broadcast(F, P2)).fma(u, broadcast(F, P1)).fma(u, broadcast(F, 1));
-      FloatVector q = u.fma(broadcast(F, Q4), broadcast(F, Q3)).fma(u, broadcast(F, Q2)).fma(u, broadcast(F, Q1)).fma(u, broadcast(F, 1));
+      FloatVector p =
+          u.fma(broadcast(F, P4), broadcast(F, P3))
+              .fma(u, broadcast(F, P2))
+              .fma(u, broadcast(F, P1))
+              .fma(u, broadcast(F, 1));
+      FloatVector q =
+          u.fma(broadcast(F, Q4), broadcast(F, Q3))
+              .fma(u, broadcast(F, Q2))
+              .fma(u, broadcast(F, Q1))
+              .fma(u, broadcast(F, 1));
       p.mul(v).div(q).mul(fromArray(F, gates, at + 3 * cells + j)).intoArray(h, stateAt + j);
     }
   }
@@ -82,8 +99,16 @@ final class VectorKernels implements Kernels {
       v = v.blend(broadcast(F, -TANH_LIMIT), v.compare(LT, broadcast(F, -TANH_LIMIT)));
       FloatVector u = v.mul(v);
       FloatVector one = broadcast(F, 1);
-      FloatVector p = u.fma(broadcast(F, P4), broadcast(F, P3)).fma(u, broadcast(F, P2)).fma(u, broadcast(F, P1)).fma(u, one);
-      FloatVector q = u.fma(broadcast(F, Q4), broadcast(F, Q3)).fma(u, broadcast(F, Q2)).fma(u, broadcast(F, Q1)).fma(u, one);
+      FloatVector p =
+          u.fma(broadcast(F, P4), broadcast(F, P3))
+              .fma(u, broadcast(F, P2))
+              .fma(u, broadcast(F, P1))
+              .fma(u, one);
+      FloatVector q =
+          u.fma(broadcast(F, Q4), broadcast(F, Q3))
+              .fma(u, broadcast(F, Q2))
+              .fma(u, broadcast(F, Q1))
+              .fma(u, one);
       FloatVector tanh = p.mul(v).div(q);
       FloatVector i = fromArray(F, saved, at + j);
       FloatVector f = fromArray(F, saved, at + cells + j);
@@ -91,7 +116,8 @@ final class VectorKernels implements Kernels {
       FloatVector o = fromArray(F, saved, at + 3 * cells + j);
       FloatVector flush = broadcast(F, FLUSH);
       FloatVector out = fromArray(F, dh, stateAt + j).add(flush).sub(flush).mul(o);
-      FloatVector d = out.fma(one.sub(tanh.mul(tanh)), fromArray(F, dc, stateAt + j)).add(flush).sub(flush);
+      FloatVector d =
+          out.fma(one.sub(tanh.mul(tanh)), fromArray(F, dc, stateAt + j)).add(flush).sub(flush);
       FloatVector in = d.mul(i);
       FloatVector kept = d.mul(f);
       kept.intoArray(dc, stateAt + j);
@@ -112,7 +138,8 @@ final class VectorKernels implements Kernels {
       FloatVector rounded = v.fma(broadcast(F, LOG2_E), broadcast(F, ROUNDER));
       FloatVector n = broadcast(F, ROUNDER).sub(rounded);
       FloatVector r = n.fma(broadcast(F, LN2_LOW), n.fma(broadcast(F, LN2_HIGH), v));
-      FloatVector p = r.fma(broadcast(F, 1f / 5040), broadcast(F, 1f / 720)).fma(r, broadcast(F, 1f / 120));
+      FloatVector p =
+          r.fma(broadcast(F, 1f / 5040), broadcast(F, 1f / 720)).fma(r, broadcast(F, 1f / 120));
       p =
           p.fma(r, broadcast(F, 1f / 24))
               .fma(r, broadcast(F, 1f / 6))
@@ -133,12 +160,20 @@ final class VectorKernels implements Kernels {
       IntVector exponent = bits.sub(ROOT_HALF_BITS).lanewise(ASHR, MANTISSA_BITS);
       FloatVector m = bits.sub(exponent.lanewise(LSHL, MANTISSA_BITS)).reinterpretAsFloats();
       FloatVector n =
-          exponent.add(Float.floatToRawIntBits(ROUNDER)).reinterpretAsFloats().sub(broadcast(F, ROUNDER));
+          exponent
+              .add(Float.floatToRawIntBits(ROUNDER))
+              .reinterpretAsFloats()
+              .sub(broadcast(F, ROUNDER));
       FloatVector s = m.sub(broadcast(F, 1)).div(m.add(broadcast(F, 1)));
       FloatVector u = s.mul(s);
       FloatVector p =
-          u.fma(broadcast(F, 2f / 9), broadcast(F, 2f / 7)).fma(u, broadcast(F, 2f / 5)).fma(u, broadcast(F, 2f / 3)).fma(u, broadcast(F, 2));
-      n.fma(broadcast(F, LN2_HIGH), n.fma(broadcast(F, LN2_LOW), p.mul(s))).add(v.sub(v)).intoArray(x, i);
+          u.fma(broadcast(F, 2f / 9), broadcast(F, 2f / 7))
+              .fma(u, broadcast(F, 2f / 5))
+              .fma(u, broadcast(F, 2f / 3))
+              .fma(u, broadcast(F, 2));
+      n.fma(broadcast(F, LN2_HIGH), n.fma(broadcast(F, LN2_LOW), p.mul(s)))
+          .add(v.sub(v))
+          .intoArray(x, i);
     }
   }
 
@@ -194,7 +229,10 @@ final class VectorKernels implements Kernels {
     for (int i = 0; i < window.length; i++) {
       FloatVector v = fromArray(F, z, i * STRIP + lane).sub(mean);
       squares = v.fma(v, squares);
-      before.fma(broadcast(F, -PRE_EMPHASIS), v).mul(broadcast(F, window[i])).intoArray(z, i * STRIP + lane);
+      before
+          .fma(broadcast(F, -PRE_EMPHASIS), v)
+          .mul(broadcast(F, window[i]))
+          .intoArray(z, i * STRIP + lane);
       before = v;
     }
     squares.mul(broadcast(F, SAMPLE_SCALE * SAMPLE_SCALE)).intoArray(energy, energyAt + lane);
@@ -213,8 +251,14 @@ final class VectorKernels implements Kernels {
     int b = a + step;
     int c = b + step;
     int d = c + step;
-    FloatVector ar = fromArray(F, z, a), ai = fromArray(F, z, a + STRIP), cr = fromArray(F, z, c), ci = fromArray(F, z, c + STRIP);
-    FloatVector br = fromArray(F, z, b), bi = fromArray(F, z, b + STRIP), dr = fromArray(F, z, d), di = fromArray(F, z, d + STRIP);
+    FloatVector ar = fromArray(F, z, a),
+        ai = fromArray(F, z, a + STRIP),
+        cr = fromArray(F, z, c),
+        ci = fromArray(F, z, c + STRIP);
+    FloatVector br = fromArray(F, z, b),
+        bi = fromArray(F, z, b + STRIP),
+        dr = fromArray(F, z, d),
+        di = fromArray(F, z, d + STRIP);
     FloatVector pr = ar.add(cr), pi = ai.add(ci), mr = ar.sub(cr), mi = ai.sub(ci);
     FloatVector qr = br.add(dr), qi = bi.add(di), nr = br.sub(dr), ni = bi.sub(di);
     pr.add(qr).intoArray(z, a);

@@ -24,7 +24,7 @@ final class WarmUp implements Runnable {
   private volatile Kernels kernels = ScalarKernels.INSTANCE;
   private volatile boolean started;
   private volatile long startNanos;
- private volatile long patienceNanos;
+  private volatile long patienceNanos;
 
   WarmUp(Family family) {
     this.family = family;
@@ -38,7 +38,8 @@ final class WarmUp implements Runnable {
       }
     } else if (won.getCount() > 0) {
       try {
-        boolean unused = won.await(startNanos + patienceNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        boolean unused =
+            won.await(startNanos + patienceNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
@@ -51,7 +52,7 @@ final class WarmUp implements Runnable {
     patienceNanos = Math.max(patienceNanos, TimeUnit.SECONDS.toNanos(patienceSeconds));
     if (!started) {
       startNanos = System.nanoTime();
- started = true;
+      started = true;
       Thread thread = new Thread(this, "ahem-warm-up");
       thread.setDaemon(true);
       thread.start();
@@ -60,7 +61,7 @@ final class WarmUp implements Runnable {
 
   @Override
   public void run() {
-    
+
     Kernels vector = new VectorKernels();
     Drills champion = new Drills(ScalarKernels.INSTANCE);
     Drills challenger = new Drills(vector);

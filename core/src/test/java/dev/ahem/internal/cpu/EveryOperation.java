@@ -59,7 +59,8 @@ final class EveryOperation {
   private void clusters(int count, int size) {
     IntTensor nearest = backend.allocateInts(count);
     ClusterSums sums = new ClusterSums(size, size);
-    backend.nearestCentroids(noise(count * size), count, size, noise(size * size), size, nearest, sums);
+    backend.nearestCentroids(
+        noise(count * size), count, size, noise(size * size), size, nearest, sums);
     hashes.put("nearest", Arrays.hashCode(nearest.read()));
     hashes.put("cluster sums", Arrays.hashCode(sums.sums) + Double.hashCode(sums.distance));
   }
@@ -80,7 +81,8 @@ final class EveryOperation {
     record("lstm dx", dx);
     record("lstm dWeights", dWeights);
     OptimiserStep step = OptimiserStep.adam(0.01, 1, 0, 1);
-    backend.step(step, weights, dWeights, backend.allocate(2 * weights.size()), backend.allocate(1));
+    backend.step(
+        step, weights, dWeights, backend.allocate(2 * weights.size()), backend.allocate(1));
     record("step", weights);
   }
 
@@ -92,7 +94,8 @@ final class EveryOperation {
     Tensor losses = backend.allocate(batch.count());
     Tensor gradient = backend.allocate(logits.size());
     backend.linear(x, rows, 5, classes, weights, logits);
-    backend.crossEntropy(logits, batch, classes, backend.allocateInts(rows), 0.1f, 1, losses, gradient);
+    backend.crossEntropy(
+        logits, batch, classes, backend.allocateInts(rows), 0.1f, 1, losses, gradient);
     record("cross-entropy", losses);
     Tensor dWeights = backend.allocate(weights.size());
     backend.linearBackward(x, rows, 5, classes, weights, gradient, null, dWeights);

@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SameBitsTest {
   private static final KernelChoice SCALAR = (family, flops) -> ScalarKernels.INSTANCE;
 
-  private static Map<String, Integer> hashes(int threads, KernelChoice choice, int width, int... lengths) {
+  private static Map<String, Integer> hashes(
+      int threads, KernelChoice choice, int width, int... lengths) {
     try (Backend backend = new CpuBackend(threads, choice)) {
       return EveryOperation.hashes(backend, width, lengths);
     }
@@ -41,14 +42,16 @@ class SameBitsTest {
   void kernelsMayChangeAtAnyMoment() {
     Kernels vector = new VectorKernels();
     AtomicInteger choices = new AtomicInteger();
-    KernelChoice counting = (family, flops) -> {
-      choices.incrementAndGet();
-      return ScalarKernels.INSTANCE;
-    };
+    KernelChoice counting =
+        (family, flops) -> {
+          choices.incrementAndGet();
+          return ScalarKernels.INSTANCE;
+        };
     Map<String, Integer> expected = hashes(1, counting, 17, 3, 2);
     for (int moment = 0; moment < choices.get(); moment++) {
       AtomicInteger left = new AtomicInteger(moment);
-      KernelChoice changing = (family, flops) -> left.getAndDecrement() > 0 ? ScalarKernels.INSTANCE : vector;
+      KernelChoice changing =
+          (family, flops) -> left.getAndDecrement() > 0 ? ScalarKernels.INSTANCE : vector;
       assertThat(hashes(1, changing, 17, 3, 2)).as("after %d choices", moment).isEqualTo(expected);
     }
   }
@@ -94,7 +97,8 @@ class SameBitsTest {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(options));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), EveryOperation.class.getName()));
+    command.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), EveryOperation.class.getName()));
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(output).isZero();

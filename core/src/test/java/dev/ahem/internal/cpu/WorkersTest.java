@@ -41,7 +41,8 @@ class WorkersTest {
             throw new IllegalStateException("task 17");
           }
         };
-    assertThatThrownBy(() -> workers.reduce(100, failing, (index, scratch) -> {})).hasMessage("task 17");
+    assertThatThrownBy(() -> workers.reduce(100, failing, (index, scratch) -> {}))
+        .hasMessage("task 17");
     assertThat(threadsThatMeet()).hasSize(3);
   }
 
