@@ -34,7 +34,7 @@ enum Commands {
 
       case DETECT -> new DetectCommand();
 
-      case TRANSCRIBE -> unbuilt();
+      case TRANSCRIBE -> new TranscribeCommand();
 
       case CUT -> unbuilt();
 
@@ -56,7 +56,7 @@ enum Commands {
 
       case EXPORT -> new ExportCommand();
 
-      case REPRODUCE -> unbuilt();
+      case REPRODUCE -> new ReproduceCommand();
 
       case BENCH -> new BenchCommand();
 

@@ -14,7 +14,7 @@ import dev.ahem.internal.evaluate.Evaluator;
 import dev.ahem.internal.io.AtomicFiles;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.model.Model;
-import dev.ahem.internal.transcript.CtcSearch;
+import dev.ahem.internal.transcript.PrefixBeamSearch;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class EvalCommand implements Command {
   @Override
   public int run(Invocation call) {
     String spec = call.operands("CORPUS").get(0);
-    int beam = call.integer("beam", 1, 1, CtcSearch.MAX_BEAM);
+    int beam = call.integer("beam", 1, 1, PrefixBeamSearch.MAX_WIDTH);
     Model model = ModelFlags.read(call);
     List<String> classes = ModelFlags.chosenClasses(call, model.classes());
     Corpus corpus =

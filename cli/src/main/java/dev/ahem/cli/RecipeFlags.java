@@ -22,8 +22,8 @@ final class RecipeFlags {
             Flags.valued("set", "KEY=VALUE", "change any setting of the recipe; repeatable"));
   }
 
-  /** Applies {@code --set}, and the options that are short for it. */
-  static Recipe override(Invocation call, Recipe recipe) {
+  /** What {@code --set} asks for. */
+  static Map<String, String> settings(Invocation call) {
     Map<String, String> overrides = new TreeMap<>();
     for (String setting : call.has("set") ? call.line().getOptionValues("set") : new String[0]) {
       String[] parts = setting.split("=", 2);
@@ -32,6 +32,12 @@ final class RecipeFlags {
       }
       overrides.put(parts[0].strip().toLowerCase(Locale.ROOT), parts[1].strip());
     }
+    return overrides;
+  }
+
+  /** Applies {@code --set}, and the options that are short for it. */
+  static Recipe override(Invocation call, Recipe recipe) {
+    Map<String, String> overrides = settings(call);
     for (String key : List.of("epochs", "seed", "batch")) {
       if (call.has(key)) {
         overrides.put(key, call.required(key));

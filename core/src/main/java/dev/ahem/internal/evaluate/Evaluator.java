@@ -18,9 +18,9 @@ import dev.ahem.internal.model.Objective;
 import dev.ahem.internal.score.EventScorer;
 import dev.ahem.internal.score.Events;
 import dev.ahem.internal.score.FrameScorer;
-import dev.ahem.internal.transcript.CtcSearch;
 import dev.ahem.internal.transcript.ErrorRate;
 import dev.ahem.internal.transcript.Transcript;
+import dev.ahem.internal.transcript.Transcription;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +118,7 @@ public final class Evaluator {
     List<Event> detected = found;
     String reference = recording.transcript();
     if (characters != null && reference != null) {
-      Transcript heard = transcribe(posteriors);
+      Transcript heard = Transcription.of(posteriors, model.outputs(), beam).text();
       characters.add(Transcript.parse(reference), heard);
       detected = timed ? found : heard.signals().stream().map(Events::untimed).toList();
     }
@@ -135,19 +135,6 @@ public final class Evaluator {
   public Evaluation result() {
     return new Evaluation(
         recordings, seconds, events.scores(), frames == null ? null : frames.scores(), characters);
-  }
-
-  private Transcript transcribe(Posteriors posteriors) {
-    CtcSearch search = CtcSearch.of(posteriors.classes(), beam);
-    float[] logs = new float[posteriors.classes()];
-    for (int t = 0; t < posteriors.frames(); t++) {
-      for (int output = 0; output < logs.length; output++) {
-        logs[output] = (float) Math.log(posteriors.get(t, output));
-      }
-      search.push(logs, 0);
-    }
-    return new Transcript(
-        search.best().stream().map(spike -> model.outputs().get(spike.label())).toList());
   }
 
   private static AudioSource open(Recording recording, Consumer<String> notes) {

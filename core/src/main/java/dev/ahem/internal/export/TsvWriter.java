@@ -22,22 +22,12 @@ final class TsvWriter extends TextWriter {
 
   @Override
   public void event(int channel, Event event) throws IOException {
-    out.append(cell(file)).append('\t');
+    out.append(Cells.tabSeparated(file)).append('\t');
     out.append(decimal(event.start())).append('\t').append(decimal(event.end())).append('\t');
-    out.append(cell(event.label())).append('\t').append(decimal(event.score()));
+    out.append(Cells.tabSeparated(event.label())).append('\t').append(decimal(event.score()));
     if (channels) {
       out.append('\t').append(Integer.toString(channel));
     }
     out.append('\n');
-  }
-
-  private static String cell(String text) {
-    String inert = Cells.inert(text);
-    // Spreadsheets also split at commas and semicolons, and a formula could follow one.
-    boolean plain = true;
-    for (int i = 0; i < inert.length(); i++) {
-      plain &= "\t\r\n\",;".indexOf(inert.charAt(i)) < 0;
-    }
-    return plain ? inert : '"' + inert.replace("\"", "\"\"") + '"';
   }
 }

@@ -9,6 +9,17 @@ public final class Cells {
     return isFormula(text) ? "'" + text : text;
   }
 
+  /** Inert, and quoted where it must be, for a tab-separated row. */
+  public static String tabSeparated(String text) {
+    String inert = inert(text);
+    // Spreadsheets also split at commas and semicolons, and a formula could follow one.
+    boolean plain = true;
+    for (int i = 0; i < inert.length(); i++) {
+      plain &= "\t\r\n\",;".indexOf(inert.charAt(i)) < 0;
+    }
+    return plain ? inert : '"' + inert.replace("\"", "\"\"") + '"';
+  }
+
   /** Undoes {@link #inert}. */
   static String restored(String cell) {
     return cell.startsWith("'") && isFormula(cell) ? cell.substring(1) : cell;

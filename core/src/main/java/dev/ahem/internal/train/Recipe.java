@@ -36,7 +36,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Recipe {
   public static final List<String> BUILT_IN =
-      List.of("lstm50", "blstm", "blstm-ctc", "joshi", "inaguma", "starter", "fine-tune");
+      List.of(
+          "lstm50",
+          "blstm",
+          "blstm-ctc",
+          "joshi",
+          "inaguma",
+          "dnn",
+          "transcribe",
+          "starter",
+          "fine-tune");
 
   private static final int MAX_BYTES = 1 << 20;
   private static final Map<String, String> DEFAULTS =

@@ -2,6 +2,9 @@ package dev.ahem.internal.transcript;
 
 import static dev.ahem.internal.compute.CtcTargets.BLANK;
 
+import dev.ahem.internal.decode.GreedyCtc;
+import dev.ahem.internal.decode.GreedyCtc.Token;
+import dev.ahem.internal.decode.Posteriors;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -17,20 +20,22 @@ import org.jspecify.annotations.Nullable;
  * <p>Probabilities are rescaled at every frame, so no logarithms are needed, and a frame's cost
  * does not grow with the length of the recording.
  */
-final class PrefixBeamSearch implements CtcSearch {
+public final class PrefixBeamSearch {
+  public static final int MAX_WIDTH = 10_000;
+
   private static final Comparator<Prefix> BY_PROBABILITY =
       Comparator.comparingDouble(Prefix::probability);
 
   /** A label sequence, from its end. Sequences are told apart by a 64-bit hash. */
   private static final class Labels {
     final @Nullable Labels before;
-    final Spike last;
+    final Token last;
     final long hash;
 
-    Labels(@Nullable Labels before, Spike last) {
+    Labels(@Nullable Labels before, Token last) {
       this.before = before;
       this.last = last;
-      hash = before == null ? 0 : before.hashWith(last.label());
+      hash = before == null ? 0 : before.hashWith(last.output());
     }
 
     long hashWith(int label) {
@@ -47,32 +52,45 @@ final class PrefixBeamSearch implements CtcSearch {
 
     /** A label can follow itself only across a blank. */
     double readyFor(int label) {
-      return label == labels.last.label() ? inBlank : probability();
+      return label == labels.last.output() ? inBlank : probability();
     }
   }
 
   private final int width;
-  private final double[] posteriors;
-  private List<Prefix> beam = List.of(new Prefix(new Labels(null, new Spike(BLANK, 0, 1)), 1, 0));
+  private final Posteriors posteriors;
+  private List<Prefix> beam =
+      List.of(new Prefix(new Labels(null, new Token(BLANK, 0, 0, 1)), 1, 0));
   private int frame;
 
-  PrefixBeamSearch(int classes, int width) {
+  private PrefixBeamSearch(Posteriors posteriors, int width) {
+    this.posteriors = posteriors;
     this.width = width;
-    posteriors = new double[classes];
   }
 
-  @Override
-  public void push(float[] logPosteriors, int offset) {
-    for (int c = 0; c < posteriors.length; c++) {
-      posteriors[c] = Math.exp(logPosteriors[offset + c]);
+  /** The likeliest labels, each at the frame that emits it. A width of 1 is the greedy search. */
+  public static List<Token> tokens(Posteriors posteriors, int width) {
+    if (width == 1) {
+      return GreedyCtc.tokens(posteriors);
     }
+    PrefixBeamSearch search = new PrefixBeamSearch(posteriors, width);
+    while (search.frame < posteriors.frames()) {
+      search.advance();
+    }
+    return search.best();
+  }
+
+  private float posterior(int label) {
+    return posteriors.get(frame, label);
+  }
+
+  private void advance() {
     double scale = 1 / beam.get(0).probability();
     Map<Long, Prefix> known = new HashMap<>();
     beam.forEach(prefix -> known.put(prefix.labels.hash, prefix));
     PriorityQueue<Prefix> next = new PriorityQueue<>(BY_PROBABILITY);
     beam.forEach(prefix -> next.add(continued(prefix, known, scale)));
-    for (int label = 1; label < posteriors.length; label++) {
-      double weight = scale * posteriors[label];
+    for (int label = 1; label < posteriors.classes(); label++) {
+      double weight = scale * posterior(label);
       for (Prefix prefix : beam) {
         double floor = next.size() < width ? 0 : next.element().probability();
         if (prefix.probability() * weight <= floor) {
@@ -94,12 +112,12 @@ final class PrefixBeamSearch implements CtcSearch {
   /** The same labels a frame later: by a blank, a repeat, or growth of the shorter prefix. */
   private Prefix continued(Prefix prefix, Map<Long, Prefix> known, double scale) {
     Labels labels = prefix.labels;
-    int label = labels.last.label();
-    double inBlank = prefix.probability() * posteriors[BLANK];
-    double inLabel = prefix.inLabel * posteriors[label];
+    int label = labels.last.output();
+    double inBlank = prefix.probability() * posterior(BLANK);
+    double inLabel = prefix.inLabel * posterior(label);
     Prefix shorter = labels.before == null ? null : known.get(labels.before.hash);
     if (shorter != null) {
-      double grown = shorter.readyFor(label) * posteriors[label];
+      double grown = shorter.readyFor(label) * posterior(label);
       if (grown > inBlank + inLabel) {
         labels = extended(shorter, label); // Most alignments emit it now, so its time moves.
       }
@@ -109,16 +127,15 @@ final class PrefixBeamSearch implements CtcSearch {
   }
 
   private Labels extended(Prefix prefix, int label) {
-    return new Labels(prefix.labels, new Spike(label, frame, posteriors[label]));
+    return new Labels(prefix.labels, new Token(label, frame, frame + 1, posterior(label)));
   }
 
-  @Override
-  public List<Spike> best() {
-    List<Spike> spikes = new ArrayList<>();
+  private List<Token> best() {
+    List<Token> tokens = new ArrayList<>();
     for (Labels at = beam.get(0).labels; at.before != null; at = at.before) {
-      spikes.add(at.last);
+      tokens.add(at.last);
     }
-    Collections.reverse(spikes);
-    return spikes;
+    Collections.reverse(tokens);
+    return tokens;
   }
 }

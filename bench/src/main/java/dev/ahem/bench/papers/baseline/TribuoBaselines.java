@@ -71,7 +71,9 @@ public final class TribuoBaselines {
     try {
       // The members' weights have no getter.
       var proto = model.serialize().getSerializedData().unpack(WeightedEnsembleModelProto.class);
-      double[] weights = proto.getWeightsList().stream().mapToDouble(w -> w).toArray();
+      // At this scale the votes estimate the log posteriors.
+      double scale = 1.0 / Math.max(1, data.classes() - 1);
+      double[] weights = proto.getWeightsList().stream().mapToDouble(w -> scale * w).toArray();
       return votes(model.getModels(), weights, data.classes());
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalStateException(e);

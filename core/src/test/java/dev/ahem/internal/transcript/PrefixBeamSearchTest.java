@@ -2,7 +2,8 @@ package dev.ahem.internal.transcript;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ahem.internal.transcript.CtcSearch.Spike;
+import dev.ahem.internal.decode.GreedyCtc.Token;
+import dev.ahem.internal.decode.Posteriors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,7 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class CtcSearchTest {
+class PrefixBeamSearchTest {
   @Test
   void aWideBeamEqualsExhaustiveSearch() {
     Random random = new Random(1);
@@ -20,19 +21,19 @@ class CtcSearchTest {
     for (int trial = 0; trial < 300; trial++) {
       int frames = random.nextInt(7);
       int classes = 2 + random.nextInt(3);
-      float[] posteriors = randomLogPosteriors(random, frames, classes);
+      float[] posteriors = randomPosteriors(random, frames, classes);
       List<Integer> best = exhaustive(posteriors, frames, classes);
-      assertThat(labels(CtcSearch.best(posteriors, frames, classes, 2_000))).isEqualTo(best);
-      greedyMisses += labels(CtcSearch.best(posteriors, frames, classes, 1)).equals(best) ? 0 : 1;
+      assertThat(labels(search(posteriors, frames, classes, 2_000))).isEqualTo(best);
+      greedyMisses += labels(search(posteriors, frames, classes, 1)).equals(best) ? 0 : 1;
     }
     assertThat(greedyMisses).as("cases that need the search").isGreaterThan(30);
   }
 
   @Test
   void sumsAlignmentsWhereGreedySeesOnlyBlanks() {
-    float[] posteriors = logs(0.6, 0.4, 0.6, 0.4);
-    assertThat(CtcSearch.best(posteriors, 2, 2, 1)).isEmpty();
-    assertThat(labels(CtcSearch.best(posteriors, 2, 2, 2))).containsExactly(1);
+    float[] posteriors = floats(0.6, 0.4, 0.6, 0.4);
+    assertThat(search(posteriors, 2, 2, 1)).isEmpty();
+    assertThat(labels(search(posteriors, 2, 2, 2))).containsExactly(1);
   }
 
   @Test
@@ -49,29 +50,33 @@ class CtcSearchTest {
       }
     }
     for (int beam : new int[] {1, 2, 20}) {
-      assertThat(CtcSearch.best(logs(values), frames, 3, beam)).map(Spike::frame).isEqualTo(times);
+      assertThat(search(floats(values), frames, 3, beam)).map(Token::first).isEqualTo(times);
     }
+  }
+
+  private static List<Token> search(float[] values, int frames, int classes, int width) {
+    return PrefixBeamSearch.tokens(new Posteriors(values, frames, classes, 0.01), width);
   }
 
   private static List<Integer> exhaustive(float[] posteriors, int frames, int classes) {
     Map<List<Integer>, Double> totals = new HashMap<>();
     for (int path = 0; path < Math.pow(classes, frames); path++) {
       List<Integer> labels = new ArrayList<>();
-      double logProbability = 0;
+      double probability = 1;
       for (int t = 0, rest = path, previous = 0; t < frames; t++, rest /= classes) {
         int label = rest % classes;
-        logProbability += posteriors[t * classes + label];
+        probability *= posteriors[t * classes + label];
         if (label != 0 && label != previous) {
           labels.add(label);
         }
         previous = label;
       }
-      totals.merge(labels, Math.exp(logProbability), Double::sum);
+      totals.merge(labels, probability, Double::sum);
     }
     return Collections.max(totals.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
-  private static float[] randomLogPosteriors(Random random, int frames, int classes) {
+  private static float[] randomPosteriors(Random random, int frames, int classes) {
     double[] values = new double[frames * classes];
     for (int t = 0; t < frames; t++) {
       double[] row = random.doubles(classes).toArray();
@@ -79,18 +84,18 @@ class CtcSearchTest {
         values[t * classes + c] = row[c] / Arrays.stream(row).sum();
       }
     }
-    return logs(values);
+    return floats(values);
   }
 
-  private static float[] logs(double... values) {
-    float[] logs = new float[values.length];
-    for (int i = 0; i < logs.length; i++) {
-      logs[i] = (float) Math.log(values[i]);
+  private static float[] floats(double... values) {
+    float[] floats = new float[values.length];
+    for (int i = 0; i < floats.length; i++) {
+      floats[i] = (float) values[i];
     }
-    return logs;
+    return floats;
   }
 
-  private static List<Integer> labels(List<Spike> spikes) {
-    return spikes.stream().map(Spike::label).toList();
+  private static List<Integer> labels(List<Token> spikes) {
+    return spikes.stream().map(Token::output).toList();
   }
 }

@@ -1,0 +1,157 @@
+package dev.ahem.bench.papers;
+
+import dev.ahem.Event;
+import dev.ahem.bench.papers.Features.Parts;
+import dev.ahem.bench.papers.Job.Outcome;
+import dev.ahem.bench.papers.ResultTable.Metric;
+import dev.ahem.bench.papers.ResultTable.Row;
+import dev.ahem.internal.compute.CtcTargets;
+import dev.ahem.internal.corpus.Corpus;
+import dev.ahem.internal.corpus.Recording;
+import dev.ahem.internal.model.Model;
+import dev.ahem.internal.score.Counts;
+import dev.ahem.internal.score.EventScorer;
+import dev.ahem.internal.score.Events;
+import dev.ahem.internal.train.Recipe;
+import dev.ahem.internal.transcript.Alphabet;
+import dev.ahem.internal.transcript.ErrorRate;
+import dev.ahem.internal.transcript.Transcript;
+import dev.ahem.internal.transcript.Transcription;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The poster's second experiment: characters by CTC, with and without the signals among them. */
+final class JointRecognition {
+  private static final String WITHOUT = "without signal labels";
+  private static final String WITH = "with signal labels";
+  private static final int BEAM = 100;
+
+  private final Data data;
+  private final int leftOut;
+  private final boolean anyText;
+  private final List<String> signals;
+  private final Recipe full =
+      Recipe.load("inaguma")
+          .with(Map.of("targets", "transcript", "features.stack", "2", "features.skip", "2"));
+  private final Recipe recipe;
+
+  JointRecognition(Data all, Setup setup) {
+    anyText = all.parts().stream().anyMatch(Corpus::hasTranscripts);
+    data = all.map(part -> part.subset(JointRecognition::usable));
+    leftOut = recordings(all) - recordings(data);
+    signals =
+        Alphabet.of(
+                data.splits().train().recordings().stream().map(JointRecognition::text).toList())
+            .signals();
+    recipe = setup.network(full, Inaguma.QUICK);
+  }
+
+  private static boolean usable(Recording clip) {
+    return clip.transcript() != null && text(clip).symbols().size() <= CtcTargets.MAX_LABELS;
+  }
+
+  private static Transcript text(Recording clip) {
+    return Transcript.parse(Objects.requireNonNull(clip.transcript()));
+  }
+
+  private static int recordings(Data data) {
+    return data.parts().stream().mapToInt(part -> part.recordings().size()).sum();
+  }
+
+  boolean possible() {
+    return data.parts().stream().allMatch(Corpus::hasTranscripts);
+  }
+
+  List<String> notes() {
+    if (!possible()) {
+      return anyText
+          ? List.of("Joint recognition is left out: a split has no transcript that CTC can take.")
+          : List.of();
+    }
+    List<String> notes = new ArrayList<>(List.of(Setup.changes("Joint recognition", full, recipe)));
+    if (leftOut > 0) {
+      notes.add("It leaves out " + leftOut + " recordings with no transcript, or too long a one.");
+    }
+    return notes;
+  }
+
+  List<Job> jobs(int seed) {
+    if (!possible()) {
+      return List.of();
+    }
+    Data unmarked =
+        data.mapRecordings(clip -> clip.withTranscript(text(clip).withoutSignals().toString()));
+    Job without = job(WITHOUT, unmarked, recipe.with("seed", seed));
+    return signals.isEmpty()
+        ? List.of(without)
+        : List.of(without, job(WITH, data, recipe.with("seed", seed)));
+  }
+
+  private static Job job(String row, Data data, Recipe recipe) {
+    return new Job(
+        row,
+        recipe.seed(),
+        recipe.toMap().toString(),
+        Cost.ofTraining(recipe, data),
+        bench -> {
+          Parts parts = bench.prepare(data, recipe);
+          Model model = bench.train(parts, recipe);
+          ErrorRate errors = new ErrorRate();
+          EventScorer scorer = new EventScorer(model.classes());
+          bench.infer(
+              model,
+              parts.test(),
+              (posteriors, clip) -> {
+                Transcript truth = text(parts.test().recording(clip));
+                Transcript found = Transcription.of(posteriors, model.outputs(), BEAM).text();
+                errors.add(truth, found);
+                scorer.add(untimed(truth), untimed(found));
+              });
+          Map<String, Double> scores = new TreeMap<>(Map.of("cer", 100 * errors.value()));
+          for (String signal : model.classes()) {
+            Counts counts = scorer.scores().count().of(signal);
+            scores.put(signal + ".precision", counts.precision());
+            scores.put(signal + ".recall", counts.recall());
+            scores.put(signal + ".f1", counts.f1());
+          }
+          return new Outcome(scores);
+        });
+  }
+
+  private static List<Event> untimed(Transcript text) {
+    return text.signals().stream().map(Events::untimed).toList();
+  }
+
+  List<ResultTable> tables(Function<String, List<Outcome>> outcomes) {
+    if (!possible()) {
+      return List.of();
+    }
+    List<Row> rates = new ArrayList<>(List.of(Row.of(WITHOUT, outcomes.apply(WITHOUT), "cer")));
+    String note = "Signal labels are removed before counting. The published figures are on ERATO.";
+    if (signals.isEmpty()) {
+      return List.of(errorRates(rates, note + " The transcripts mark no signals to compare with."));
+    }
+    List<Outcome> marked = outcomes.apply(WITH);
+    rates.add(Row.of(WITH, marked, "cer"));
+    return List.of(
+        new ResultTable(
+            "signals",
+            "Joint recognition: signals, by count",
+            List.of(
+                new Metric("precision", "Precision", 2),
+                new Metric("recall", "Recall", 2),
+                new Metric("f1", "F1", 2)),
+            signals.stream().map(name -> Row.of(name, marked, "signals").under(name)).toList(),
+            List.of("The published figures are on ERATO.")),
+        errorRates(rates, note));
+  }
+
+  private static ResultTable errorRates(List<Row> rows, String note) {
+    List<Metric> rate = List.of(new Metric("cer", "Character error rate, %", 1));
+    return new ResultTable("cer", "Joint recognition: characters", rate, rows, List.of(note));
+  }
+}

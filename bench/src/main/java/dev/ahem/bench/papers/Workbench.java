@@ -1,0 +1,73 @@
+package dev.ahem.bench.papers;
+
+import dev.ahem.AhemException;
+import dev.ahem.bench.papers.Features.Part;
+import dev.ahem.bench.papers.Features.Parts;
+import dev.ahem.internal.decode.Posteriors;
+import dev.ahem.internal.model.Model;
+import dev.ahem.internal.model.ModelFile;
+import dev.ahem.internal.network.Network;
+import dev.ahem.internal.train.CorpusScore;
+import dev.ahem.internal.train.Recipe;
+import dev.ahem.internal.train.Resources;
+import dev.ahem.internal.train.Task;
+import dev.ahem.internal.train.Trainer;
+import dev.ahem.internal.train.TrainingListener;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a running job has to hand. */
+record Workbench(
+    Resources resources, Features features, Journal journal, Job job, TrainingListener listener) {
+
+  Parts prepare(Data data, Recipe recipe) {
+    return features.of(data, recipe, listener);
+  }
+
+  Model train(Parts parts, Recipe recipe) {
+    return train(parts, recipe, null);
+  }
+
+  /**
+   * Trains, or goes on from the job's checkpoint, and saves the model.
+   *
+   * @param firstStage the finished job whose model a cascade starts with
+   */
+  Model train(Parts parts, Recipe recipe, @Nullable Job firstStage) {
+    Part train = parts.train();
+    Task task =
+        Task.of(resources, recipe, train.corpus(), train.frames(), train.inputs(), listener::note);
+    Model initial = recipe.newModel(train.inputs().frontEnd(), task.outputs());
+    if (firstStage != null) {
+      float[] weights = ModelFile.read(journal.modelFile(firstStage)).weights();
+      System.arraycopy(weights, 0, initial.weights(), 0, weights.length);
+    }
+    Trainer trainer = new Trainer(resources.backend(), recipe, initial, task.dataset());
+    Part dev = parts.dev();
+    if (CorpusScore.canScore(recipe.scheme(), initial.classes(), dev.corpus())) {
+      trainer.dev(new CorpusScore(recipe.scheme(), dev.corpus(), dev.inputs()));
+    }
+    Trainer.Result result =
+        trainer.checkpoint(journal.checkpointFile(job)).listener(listener).run();
+    if (result.stopped()) {
+      throw new AhemException("stopped in " + job.row() + "; the same command goes on from here");
+    }
+    ModelFile.write(result.model(), journal.modelFile(job));
+    return result.model();
+  }
+
+  /** Gives the sink each clip's posteriors and index, in order. */
+  void infer(Model model, Part part, ObjIntConsumer<Posteriors> sink) {
+    int outputs = model.outputs().size();
+    try (Network network = new Network(resources.backend(), model.topology(), model.weights())) {
+      part.inputs()
+          .infer(
+              network,
+              (clip, logs, timing) ->
+                  sink.accept(
+                      new Posteriors(
+                          Posteriors.exp(logs), logs.length / outputs, outputs, model.step()),
+                      clip));
+    }
+  }
+}
