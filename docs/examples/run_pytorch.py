@@ -1,4 +1,4 @@
-"""Runs an Ahem model file in PyTorch:  load_model.py MODEL ROWS.npy OUT.npy"""
+"""Runs an Ahem model file in PyTorch:  run_pytorch.py MODEL ROWS.npy OUT.npy"""
 import sys
 
 import numpy as np
