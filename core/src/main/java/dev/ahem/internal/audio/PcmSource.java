@@ -12,9 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Uncompressed samples: the body of a WAV file, or a raw stream. */
 final class PcmSource implements AudioSource {
+  private static final long UNKNOWN = Long.MAX_VALUE;
+
   private final String name;
   private final InputStream in;
   private final WavHeader header;
+  private final long declaredFrames;
   private final long availableFrames;
   private byte[] bytes = new byte[0];
   private int held;
@@ -26,12 +29,11 @@ final class PcmSource implements AudioSource {
     this.name = name;
     this.in = in;
     this.header = header;
+    // Some programs let the 32-bit size wrap around in a longer file.
+    boolean known = header.dataBytes() >= 0 && availableBytes - header.dataBytes() < 1L << 32;
+    declaredFrames = known ? header.dataBytes() / header.frameBytes() : UNKNOWN;
     availableFrames =
-        availableBytes < 0 ? -1 : Math.min(availableBytes / header.frameBytes(), declaredFrames());
-  }
-
-  private long declaredFrames() {
-    return header.dataBytes() < 0 ? Long.MAX_VALUE : header.dataBytes() / header.frameBytes();
+        availableBytes < 0 ? -1 : Math.min(availableBytes / header.frameBytes(), declaredFrames);
   }
 
   @Override
@@ -62,7 +64,7 @@ final class PcmSource implements AudioSource {
   @Override
   public int read(float[] block) {
     int frameBytes = header.frameBytes();
-    int wanted = (int) Math.min(block.length / channels(), declaredFrames() - position);
+    int wanted = (int) Math.min(block.length / channels(), declaredFrames - position);
     if (wanted == 0 || !fill(wanted * frameBytes)) {
       return -1;
     }
@@ -83,9 +85,9 @@ final class PcmSource implements AudioSource {
       while (held < header.frameBytes()) {
         int count = in.read(bytes, held, limit - held);
         if (count < 0) {
-          if (header.dataBytes() >= 0) {
+          if (declaredFrames != UNKNOWN) {
             warning =
-                endsEarly(name, (double) position / rate(), (double) declaredFrames() / rate());
+                endsEarly(name, (double) position / rate(), (double) declaredFrames / rate());
           }
           return false;
         }

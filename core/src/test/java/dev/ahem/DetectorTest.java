@@ -1,0 +1,136 @@
+package dev.ahem;
+
+import static dev.ahem.internal.detect.RandomModels.audio;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ahem.internal.audio.WavWriter;
+import dev.ahem.internal.detect.RandomModels;
+import dev.ahem.internal.model.Model;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DetectorTest {
+  private static final DetectorOptions CPU = DetectorOptions.defaults().withDevice("cpu");
+
+  /** Pushes blocks of random sizes, and checks that each event comes within the look-ahead. */
+  private static List<Event> streamed(Detector detector, float[] samples, int rate, int largest) {
+    List<Event> events = new ArrayList<>();
+    var random = new Random(largest);
+    try (EventStream stream = detector.stream(rate, events::add)) {
+      for (int at = 0, count; at < samples.length; at += count) {
+        count = Math.min(samples.length - at, random.nextInt(largest));
+        int known = events.size();
+        stream.push(samples, at, count);
+        for (Event event : events.subList(known, events.size())) {
+          assertThat((double) at / rate - event.end()).isLessThan(stream.lookAhead());
+        }
+      }
+      assertThat(events).isNotEmpty();
+    }
+    return events;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {16_000, 22_050})
+  void aOneWayStreamEqualsOfflineDetection(int rate) {
+    float[] samples = audio(1, 6 * rate);
+    try (var detector = new Detector(RandomModels.oneWay(), CPU)) {
+      assertThat(streamed(detector, samples, rate, 400)).isEqualTo(detector.detect(samples, rate));
+    }
+  }
+
+  @Test
+  void aBidirectionalStreamIgnoresBlockSizesAndFollowsOfflineDetection() {
+    float[] samples = audio(2, 20 * 16_000);
+    try (var detector = new Detector(RandomModels.bidirectional(), CPU)) {
+      assertThat(streamed(detector, samples, 16_000, 999))
+          .isEqualTo(streamed(detector, samples, 16_000, 300_000))
+          .usingRecursiveFieldByFieldElementComparatorIgnoringFields("score")
+          .isEqualTo(detector.detect(samples, 16_000));
+    }
+  }
+
+  @Test
+  void manyThreadsAndOneBatchGiveTheSameEvents() throws Exception {
+    ExecutorService threads = Executors.newFixedThreadPool(4);
+    try (var detector = new Detector(RandomModels.bidirectional(), CPU.withThreads(2))) {
+      List<float[]> clips = new ArrayList<>();
+      List<Callable<List<Event>>> calls = new ArrayList<>();
+      for (int i = 0; i < 16; i++) {
+        float[] clip = audio(i, 20_000 + 999 * i);
+        clips.add(clip);
+        calls.add(() -> detector.detect(clip, 16_000));
+      }
+      List<List<Event>> separately = new ArrayList<>();
+      for (Future<List<Event>> result : threads.invokeAll(calls)) {
+        separately.add(result.get());
+      }
+      assertThat(detector.detect(clips, 16_000)).isEqualTo(separately).anyMatch(e -> !e.isEmpty());
+      assertThat(detector.detect(List.of(), 16_000)).isEmpty();
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  @Test
+  void optionsChangeWhatIsReported() {
+    Model model = RandomModels.oneWay();
+    float[] samples = audio(1, 160_000);
+    try (var plain = new Detector(model, CPU);
+        var strict = new Detector(model, CPU.withThreshold("Filler", 1).withLeastDuration(0.3))) {
+      assertThat(plain.detect(samples, 16_000)).extracting(Event::label).contains("filler");
+      assertThat(strict.detect(samples, 16_000))
+          .isNotEmpty()
+          .allMatch(e -> e.label().equals("laughter") && e.end() - e.start() > 0.29);
+    }
+    assertThatThrownBy(() -> new Detector(model, CPU.withThreshold("cough", 0.5)))
+        .isInstanceOf(AhemException.class);
+  }
+
+  @Test
+  void filesAreReportedOneByOne(@TempDir Path folder) throws IOException {
+    Path good = folder.resolve("good.wav");
+    Path missing = folder.resolve("missing.wav");
+    WavWriter.write(good, audio(1, 64_000), 16_000);
+    Path cut = Files.write(folder.resolve("cut.wav"), Arrays.copyOf(Files.readAllBytes(good), 999));
+    List<Object> told = new ArrayList<>();
+    try (var detector = new Detector(RandomModels.oneWay(), CPU.withWarnings(told::add))) {
+      detector.detectFiles(
+          List.of(missing, good, cut),
+          (file, events) -> told.add(events),
+          (file, problem) -> told.add(file));
+      assertThat(told).hasSize(4).startsWith(missing, detector.detect(good));
+      assertThat(told.get(2)).asString().contains("cut.wav", "ends early");
+      assertThat(detector.detectChannels(good)).containsExactly(detector.detect(good));
+    }
+  }
+
+  @Test
+  void badSamplesAndUseAfterClosingAreRefused() {
+    var detector = new Detector(RandomModels.oneWay(), CPU);
+    float[] bad = {0, Float.NaN};
+    assertThatThrownBy(() -> detector.detect(bad, 16_000)).hasMessageContaining("NaN");
+    assertThatThrownBy(() -> detector.detect(new float[1], 0)).hasMessageContaining("sample rate");
+    try (EventStream stream = detector.stream(16_000, event -> {})) {
+      assertThatThrownBy(() -> stream.push(bad)).hasMessageContaining("NaN");
+    }
+    detector.close();
+    detector.close();
+    assertThatThrownBy(() -> detector.detect(new float[1], 16_000))
+        .isInstanceOf(IllegalStateException.class);
+  }
+}
