@@ -36,7 +36,7 @@ enum Commands {
 
       case TRANSCRIBE -> new TranscribeCommand();
 
-      case CUT -> unbuilt();
+      case CUT -> new CutCommand();
 
       case REPORT -> unbuilt();
 

@@ -86,8 +86,7 @@ final class PcmSource implements AudioSource {
         int count = in.read(bytes, held, limit - held);
         if (count < 0) {
           if (declaredFrames != UNKNOWN) {
-            warning =
-                endsEarly(name, (double) position / rate(), (double) declaredFrames / rate());
+            warning = endsEarly(name, (double) position / rate(), (double) declaredFrames / rate());
           }
           return false;
         }

@@ -11,7 +11,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ResamplerTest {
   @ParameterizedTest
-  @CsvSource({"8000,3400", "11025,1000", "22050,7000", "44100,7000", "48000,100", "44101,7000", "192000,5000"})
+  @CsvSource({
+    "8000,3400",
+    "11025,1000",
+    "22050,7000",
+    "44100,7000",
+    "48000,100",
+    "44101,7000",
+    "192000,5000"
+  })
   void keepsTheLevelAndPhaseOfATone(int rate, int hertz) {
     float[] found = Resampler.resample(tone(hertz, rate, rate / 25 + 1), rate, 16_000);
     assertThat(found).hasSize((int) Math.ceil((rate / 25 + 1) * 16_000.0 / rate));

@@ -80,7 +80,8 @@ class DecoderTest {
         .isEqualTo(Map.of("threshold", "0.2", "least-duration.filler", "1"));
     assertThatThrownBy(() -> frameWise("", Map.of("threshold.cough", "0.5")))
         .hasMessageContainingAll("cough", "laughter, filler");
-    assertThatThrownBy(() -> frameWise("", Map.of("threshold", "2"))).hasMessageContaining("0 to 1");
+    assertThatThrownBy(() -> frameWise("", Map.of("threshold", "2")))
+        .hasMessageContaining("0 to 1");
   }
 
   /** The window is SciPy's uniform_filter1d: from width / 2 before, mirrored at the ends. */

@@ -26,7 +26,8 @@ public final class RandomModels {
 
   private static Model model(String network, String meanAfter) {
     Map<String, String> features = FeatureSettings.plain(new FilterbankPlan(4, 0, false)).toMap();
-    features.putAll(Map.of("stack", "3", "skip", "3", "mean-before", "100", "mean-after", meanAfter));
+    features.putAll(
+        Map.of("stack", "3", "skip", "3", "mean-before", "100", "mean-after", meanAfter));
     Topology topology = Topology.parse(network);
     float[] weights = Weights.random(topology, 1, 0);
     Arrays.fill(weights, weights.length - 3, weights.length, 0); // No output is favoured.
