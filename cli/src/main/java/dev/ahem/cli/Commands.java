@@ -38,7 +38,7 @@ enum Commands {
 
       case CUT -> new CutCommand();
 
-      case REPORT -> unbuilt();
+      case REPORT -> new ReportCommand();
 
       case TRAIN -> new TrainCommand();
 

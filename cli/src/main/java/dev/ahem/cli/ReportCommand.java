@@ -35,7 +35,8 @@ final class ReportCommand implements Command {
   public Options options() {
     Options options =
         new Options()
-            .addOption(Flags.output("PAGE.html", "the page (default: AUDIO's name, in this folder)"))
+            .addOption(
+                Flags.output("PAGE.html", "the page (default: AUDIO's name, in this folder)"))
             .addOption(Replacing.option())
             .addOption(Flags.valued("channel", "N", "one channel, from 1 (default: all mixed)"))
             .addOption(Flags.valued("reference", "LABELS", "show these labels too, and score"));
@@ -51,7 +52,8 @@ final class ReportCommand implements Command {
     String name = String.valueOf(file.getFileName());
     Path output = Path.of(call.text("output", name.replaceFirst("\\.[^.]*$", "") + ".html"));
     AtomicFiles.requireNotAnInput(
-        output, List.of(file, Path.of(call.text("model", "")), Path.of(call.text("reference", ""))));
+        output,
+        List.of(file, Path.of(call.text("model", "")), Path.of(call.text("reference", ""))));
     Replacing.requireSafe(call, output);
     Model model = ModelFlags.read(call);
     List<String> classes = ModelFlags.chosenClasses(call, model.classes());
@@ -92,7 +94,8 @@ final class ReportCommand implements Command {
               .formatted(audio.path(), Sheet.duration(seconds), MAX_HOURS));
     }
     if (seconds < 0.1) {
-      throw new AhemException(audio.path() + ": is shorter than 0.1 s, so there is nothing to show");
+      throw new AhemException(
+          audio.path() + ": is shorter than 0.1 s, so there is nothing to show");
     }
     return seconds;
   }
@@ -102,7 +105,8 @@ final class ReportCommand implements Command {
       return null;
     }
     return CorpusFlags.eventsOf(call, call.path("reference"), audio.path()).entrySet().stream()
-        .filter(side -> audio.channel() == 0 || side.getKey() == 0 || side.getKey() == audio.channel())
+        .filter(
+            side -> audio.channel() == 0 || side.getKey() == 0 || side.getKey() == audio.channel())
         .flatMap(side -> side.getValue().stream())
         .toList();
   }

@@ -56,6 +56,7 @@ final class TrainCommand implements Command {
             .addOption(Flags.valued("init", "starter|MODEL", "fine-tune this model"))
             .addOption(Flags.valued("epochs", "N", "passes over the corpus"))
             .addOption(Flags.valued("batch", "N", "examples in a step"))
+            .addOption(TrainingReport.option())
             .addOption(Flags.flag("resume", "go on from MODEL.checkpoint"));
     CorpusFlags.addTo(options);
     return options;
@@ -85,7 +86,9 @@ final class TrainCommand implements Command {
               .listener(display)
               .run();
       display.endBar();
-      return save(call, result, output, checkpoint);
+      int code = save(call, result, output, checkpoint);
+      TrainingReport.write(call, backend, result, display.scoreName(), job.dev);
+      return code;
     }
   }
 
@@ -168,6 +171,7 @@ final class TrainCommand implements Command {
       }
     }
     AtomicFiles.requireNotAnInput(output, inputs);
+    TrainingReport.requireSafe(call, inputs);
     if (Files.exists(output) && !Files.isRegularFile(output)) {
       throw new AhemException(output + ": is not a file; name one, such as calls.ahem");
     }

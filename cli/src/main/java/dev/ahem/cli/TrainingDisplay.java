@@ -104,6 +104,11 @@ class TrainingDisplay implements TrainingListener, AutoCloseable {
     endBar();
   }
 
+  /** Of the dev score; empty without one. */
+  final String scoreName() {
+    return scoreName;
+  }
+
   final void endBar() {
     if (bar != null) {
       bar.close();

@@ -26,10 +26,13 @@ public final class Spectrogram implements SampleSink, AutoCloseable {
   static final int SHRINK = 4;
 
   /** Log energies run from about 0 to 30, so they fit a byte in steps of about half a decibel. */
-  private static final float STEPS_PER_NAT = 8;
+  private static final float STEPS_PER_NAT = 7.5f;
+
+  /** Offsets the wider filters and some pre-emphasis, which would make hiss outshine the voice. */
+  private static final float TILT = 4.5f;
 
   /** 65 dB. */
-  private static final int DYNAMIC_RANGE = 120;
+  private static final int DYNAMIC_RANGE = 112;
 
   private final FrameExtractor extractor;
   private final Rows pending = new Rows(1);
@@ -81,7 +84,8 @@ public final class Spectrogram implements SampleSink, AutoCloseable {
       levels = Arrays.copyOf(levels, Math.max(size + count, size + size / 2));
     }
     for (int i = 0; i < count; i++) {
-      int level = Math.max(0, Math.min(255, Math.round(frames.values()[i] * STEPS_PER_NAT)));
+      float energy = frames.values()[i] + TILT * (1 - (float) (i % BANDS) / BANDS);
+      int level = Math.max(0, Math.min(255, Math.round(energy * STEPS_PER_NAT)));
       levels[size++] = (byte) level;
       histogram[level]++;
     }

@@ -48,11 +48,16 @@ final class FfmpegWriter implements AudioSink {
 
   /** Writes to {@code path} in the format that the extension of {@code target} names. */
   static AudioSink open(Path target, Path path, AudioSource like) {
+    return open(target, path, like, BITS_PER_SECOND_AND_CHANNEL);
+  }
+
+  static FfmpegWriter open(Path target, Path path, AudioSource like, int bitsPerSecondAndChannel) {
     Ffmpeg.load();
     String extension = AudioFiles.extension(target);
     Encoding encoding = encoding(extension, like.bits() > 16);
     AVCodec codec = avcodec_find_encoder_by_name(encoding.codec);
     var writer = new FfmpegWriter(target.toString(), like.channels(), codec);
+    writer.encoder.bit_rate((long) bitsPerSecondAndChannel * like.channels());
     try {
       if (!writer.openEncoder(encoding, codec, like.rate())) {
         throw new AhemException(
@@ -82,7 +87,7 @@ final class FfmpegWriter implements AudioSink {
   private boolean openEncoder(Encoding encoding, AVCodec codec, int rate) {
     container.oformat(av_guess_format(encoding.container, null, null));
     encoder.sample_fmt(encoding.sampleFormat).sample_rate(rate);
-    encoder.bit_rate((long) BITS_PER_SECOND_AND_CHANNEL * channels);
+
     encoder.time_base().num(1).den(rate);
     av_channel_layout_default(encoder.ch_layout(), channels);
     if ((container.oformat().flags() & AVFMT_GLOBALHEADER) != 0) {

@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** A small copy of speech for a web page: MP3 at a constant rate, in which browsers seek exactly. */
+/**
+ * A small copy of speech for a web page: MP3 at a constant rate, in which browsers seek exactly.
+ */
 public final class Mp3Preview {
   private static final int BITS_PER_SECOND = 32_000;
 

@@ -7,6 +7,7 @@ import dev.ahem.internal.audio.SampleSink;
 import dev.ahem.internal.compute.FilterbankPlan;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where a recording's sound is. */
 public sealed interface Audio {
@@ -27,8 +28,14 @@ public sealed interface Audio {
    *
    * @param end seconds; infinite for the rest of the file
    * @param channel counted from 1, or 0 for all channels mixed
+   * @param shared by the segments of a file in which a reader cannot seek
    */
-  record InFile(Path path, double start, double end, int channel) implements Audio {
+  record InFile(Path path, double start, double end, int channel, @Nullable Decoded shared)
+      implements Audio {
+    public InFile(Path path, double start, double end, int channel) {
+      this(path, start, end, channel, null);
+    }
+
     public InFile(Path path) {
       this(path, 0, Double.POSITIVE_INFINITY, 0);
     }
@@ -39,7 +46,9 @@ public sealed interface Audio {
 
     @Override
     public float[] read(Consumer<String> notes) {
-      return AudioFiles.read(path, index(), start, end, notes);
+      return shared == null
+          ? AudioFiles.read(path, index(), start, end, notes)
+          : shared.slice(index(), start, end, notes);
     }
 
     @Override

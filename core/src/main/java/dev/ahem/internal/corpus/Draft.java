@@ -47,7 +47,8 @@ final class Draft {
             .sorted()
             .toArray();
     for (int channel : channels) {
-      var sound = new Audio.InFile(audio.path(), audio.start(), audio.end(), channel);
+      var sound =
+          new Audio.InFile(audio.path(), audio.start(), audio.end(), channel, audio.shared());
       Draft side = new Draft(id + ":" + channel, sound);
       side.speaker = speaker;
       side.call = call;

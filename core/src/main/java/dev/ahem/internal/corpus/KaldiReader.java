@@ -1,6 +1,7 @@
 package dev.ahem.internal.corpus;
 
 import dev.ahem.AhemException;
+import dev.ahem.internal.audio.AudioFiles;
 import dev.ahem.internal.labels.Annotation;
 import dev.ahem.internal.labels.LabelFile;
 import dev.ahem.internal.labels.Problems;
@@ -29,6 +30,7 @@ final class KaldiReader {
   private final List<Path> filesRead;
   private final Map<String, Path> audio = new LinkedHashMap<>();
   private final Map<String, Draft> utterances = new LinkedHashMap<>();
+  private final Map<Path, Decoded> decoded = new HashMap<>();
   private final Map<String, List<Draft>> segments = new HashMap<>();
 
   /** Keys whose own line was at fault, so that lines which use them add no errors. */
@@ -150,7 +152,9 @@ final class KaldiReader {
       throw new AhemException(Problems.quote(fields[3]) + " is not a channel's number");
     }
     int channel = fields.length == 4 ? Integer.parseInt(fields[3]) + 1 : 0;
-    Draft draft = new Draft(key, new Audio.InFile(file, start, end, channel));
+    boolean seeks = AudioFiles.extension(file).equals("wav");
+    Decoded shared = seeks ? null : decoded.computeIfAbsent(file, Decoded::new);
+    Draft draft = new Draft(key, new Audio.InFile(file, start, end, channel, shared));
     draft.call = fields[0];
     utterances.put(key, draft);
     segments.computeIfAbsent(fields[0], recording -> new ArrayList<>()).add(draft);
