@@ -13,6 +13,7 @@ import dev.ahem.cuda.RowKernels.Runs;
 import dev.ahem.internal.compute.LstmShape;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import jcuda.Pointer;
 import jcuda.jcudnn.JCudnn;
@@ -74,9 +75,9 @@ final class CudnnDescriptors implements AutoCloseable {
     weightBytes = bytes[0];
   }
 
-  private <T> void create(T descriptor, ToIntFunction<T> create, ToIntFunction<T> destroy) {
+  private <T> void create(T descriptor, ToIntFunction<T> create, Consumer<T> destroy) {
     cudnn.check(create.applyAsInt(descriptor), "creating a cuDNN descriptor");
-    releases.push(gpu.own(() -> destroy.applyAsInt(descriptor)));
+    releases.push(gpu.own(() -> destroy.accept(descriptor)));
   }
 
   private void createTensor(cudnnTensorDescriptor tensor) {
