@@ -17,9 +17,9 @@ public record Measurement(
    * @throws dev.ahem.AhemException if the result is wrong or the back end refuses the shape
    */
   public static Measurement take(Shape shape, Backend backend) {
+    Stopwatch stopwatch = new Stopwatch(backend); // First, so that the timed kernels are checked.
     try (Workload workload = shape.on(backend)) {
       Runnable call = workload.prepareAndCheck();
-      Stopwatch stopwatch = new Stopwatch(backend);
       stopwatch.warmUp(call);
       Stopwatch.Times wall = stopwatch.wall(call);
       OptionalDouble device =

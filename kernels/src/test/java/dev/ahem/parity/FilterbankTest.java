@@ -121,7 +121,7 @@ class FilterbankTest extends BackendCase {
     assertThat(Compare.dot(features, features)).isFinite();
     int perClip = FilterbankPlan.frames(length);
     for (int i = 0; i <= 500; i++) {
-      int row = (int) ((count * perClip - 1L) * i / 500);
+      int row = (int) (((long) count * perClip - 1) * i / 500);
       int start = clips.offset(row / perClip) + 160 * (row % perClip);
       assertClose(
           "frame " + row,
