@@ -13,8 +13,6 @@ import java.util.TreeMap;
  * @param deltas 1 appends deltas, and 2 also theirs
  * @param meanBefore with {@code meanAfter}, the 10 ms frames around a frame whose mean it loses;
  *     both 0 to keep it
- * @param deviationFloor if positive, a frame is also divided by the root of that window's variance
- *     plus the square of this
  * @param relative if positive, the window instead gives a reference spectrum, and a frame becomes
  *     this many cepstra and two harmonic columns: see {@link RelativeSpectrum}
  * @param stack the frames that make one row
@@ -28,7 +26,6 @@ public record FeatureSettings(
     int deltas,
     int meanBefore,
     int meanAfter,
-    double deviationFloor,
     int relative,
     int stack,
     int skip,
@@ -40,12 +37,9 @@ public record FeatureSettings(
     if (skip > stack) {
       throw new AhemException("skip must not exceed stack, or frames would go unheard");
     }
-    if (deviationFloor > 0 && meanBefore + meanAfter == 0) {
-      throw new AhemException("deviation-floor needs a window: set mean-before or mean-after");
-    }
-    if (relative > 0 && (plan.cepstra() > 0 || plan.energy() || deltas > 0 || deviationFloor > 0)) {
+    if (relative > 0 && (plan.cepstra() > 0 || plan.energy() || deltas > 0)) {
       throw new AhemException(
-          "relative does not go with cepstra, energy, deltas or deviation-floor");
+          "relative does not go with cepstra, energy or deltas");
     }
     int leastBands = Math.max(relative, RelativeSpectrum.LEAST_BANDS);
     if (relative > 0 && (plan.bands() < leastBands || meanBefore + meanAfter == 0)) {
@@ -56,7 +50,7 @@ public record FeatureSettings(
 
   /** The filterbank's own rows. */
   public static FeatureSettings plain(FilterbankPlan plan) {
-    return new FeatureSettings(plan, 0, 0, 0, 0, 0, 1, 1, 0, 0, false);
+    return new FeatureSettings(plan, 0, 0, 0, 0, 1, 1, 0, 0, false);
   }
 
   public static FeatureSettings fromMap(Map<String, String> values) {
@@ -69,7 +63,6 @@ public record FeatureSettings(
         settings.integer("deltas", 0, 2),
         settings.integer("mean-before", 0, 30_000),
         settings.integer("mean-after", 0, 30_000),
-        settings.number("deviation-floor", 0, 1_000),
         settings.integer("relative", 0, 128),
         settings.integer("stack", 1, 16),
         settings.integer("skip", 1, 16),
@@ -86,7 +79,6 @@ public record FeatureSettings(
     values.put("deltas", Integer.toString(deltas));
     values.put("mean-before", Integer.toString(meanBefore));
     values.put("mean-after", Integer.toString(meanAfter));
-    values.put("deviation-floor", Double.toString(deviationFloor));
     values.put("relative", Integer.toString(relative));
     values.put("stack", Integer.toString(stack));
     values.put("skip", Integer.toString(skip));
@@ -102,7 +94,6 @@ public record FeatureSettings(
         deltas,
         meanBefore,
         meanAfter,
-        deviationFloor,
         relative,
         stack,
         skip,

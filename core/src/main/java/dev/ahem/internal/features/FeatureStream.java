@@ -22,7 +22,7 @@ public final class FeatureStream {
     if (s.relative() > 0) {
       width = add(new RelativeSpectrum(width, s.relative(), s.meanBefore(), s.meanAfter()));
     } else if (s.meanBefore() + s.meanAfter() > 0) {
-      width = add(new SlidingMean(width, s.meanBefore(), s.meanAfter(), s.deviationFloor()));
+      width = add(new SlidingMean(width, s.meanBefore(), s.meanAfter()));
     }
     if (s.stack() > 1 || s.context() > 0) {
       add(new Stacker(width, s.stack(), s.skip(), s.context()));

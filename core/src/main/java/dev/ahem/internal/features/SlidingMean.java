@@ -1,23 +1,19 @@
 package dev.ahem.internal.features;
 
-/** Removes each column's mean over a window around the frame, and may divide by its deviation. */
+/** Removes each column's mean over a window around the frame. */
 final class SlidingMean extends Stage {
   private final int before;
   private final int after;
-  private final double varianceFloor;
   private final double[] sums;
-  private final double[] squares;
   private long windowStart;
   private long windowEnd;
   private long next;
 
-  SlidingMean(int width, int before, int after, double deviationFloor) {
+  SlidingMean(int width, int before, int after) {
     super(width);
     this.before = before;
     this.after = after;
-    varianceFloor = deviationFloor * deviationFloor;
     sums = new double[width];
-    squares = new double[varianceFloor > 0 ? width : 0];
   }
 
   @Override
@@ -45,9 +41,6 @@ final class SlidingMean extends Stage {
     for (int c = 0; c < sums.length; c++) {
       sums[c] += sign * x[from + c];
     }
-    for (int c = 0; c < squares.length; c++) {
-      squares[c] += sign * x[from + c] * x[from + c];
-    }
   }
 
   private void normalise(int from, float[] y, int to) {
@@ -55,11 +48,6 @@ final class SlidingMean extends Stage {
     double share = 1.0 / (windowEnd - windowStart);
     for (int c = 0; c < sums.length; c++) {
       y[to + c] = x[from + c] - (float) (share * sums[c]);
-    }
-    for (int c = 0; c < squares.length; c++) {
-      double mean = share * sums[c];
-      double variance = Math.max(0, share * squares[c] - mean * mean);
-      y[to + c] /= (float) Math.sqrt(variance + varianceFloor);
     }
   }
 }

@@ -52,12 +52,6 @@ class FrontEndTest {
   }
 
   @Test
-  void theDeviationHasAFloor() {
-    assertThat(apply(settings(1, "mean-before=1", "deviation-floor=4"), 5, 11, 11))
-        .containsExactly(new float[] {0, 0.6f, 0}, within(1e-6f));
-  }
-
-  @Test
   void stackingDropsTheRemainderAndRepeatsTheEdgesAsContext() {
     assertThat(apply(settings(1, "stack=2", "skip=2"), 1, 2, 3, 4, 5)).containsExactly(1, 2, 3, 4);
     assertThat(apply(settings(1, "context=1"), 1, 2, 3)).containsExactly(1, 1, 2, 1, 2, 3, 2, 3, 3);
@@ -85,7 +79,6 @@ class FrontEndTest {
             "deltas=2",
             "mean-before=40",
             "mean-after=9",
-            "deviation-floor=0.1",
             "stack=3",
             "skip=2",
             "context=1",
