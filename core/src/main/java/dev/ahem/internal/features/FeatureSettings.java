@@ -38,8 +38,7 @@ public record FeatureSettings(
       throw new AhemException("skip must not exceed stack, or frames would go unheard");
     }
     if (relative > 0 && (plan.cepstra() > 0 || plan.energy() || deltas > 0)) {
-      throw new AhemException(
-          "relative does not go with cepstra, energy or deltas");
+      throw new AhemException("relative does not go with cepstra, energy or deltas");
     }
     int leastBands = Math.max(relative, RelativeSpectrum.LEAST_BANDS);
     if (relative > 0 && (plan.bands() < leastBands || meanBefore + meanAfter == 0)) {
@@ -90,16 +89,7 @@ public record FeatureSettings(
 
   public FeatureSettings withoutClusters() {
     return new FeatureSettings(
-        plan,
-        deltas,
-        meanBefore,
-        meanAfter,
-        relative,
-        stack,
-        skip,
-        context,
-        0,
-        false);
+        plan, deltas, meanBefore, meanAfter, relative, stack, skip, context, 0, false);
   }
 
   /** The width of a row before the cluster feature, and so of a centroid. */

@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * The file that holds a run's {@link Progress}.
@@ -74,12 +76,16 @@ record Checkpoint(Path file, Recipe recipe, long data) {
   }
 
   private void requireSameRun(Settings metadata) {
-    // Only the saved keys are compared, so that a setting added later leaves the file usable.
-    for (Map.Entry<String, String> saved : metadata.section("recipe.").entrySet()) {
-      String now = recipe.toMap().get(saved.getKey());
-      if (!saved.getValue().equals(now)) {
-        throw new AhemException(
-            "it was made with %s = %s, not %s".formatted(saved.getKey(), saved.getValue(), now));
+    // A setting that a later release adds had, in effect, its default.
+    Map<String, String> saved = new TreeMap<>(Recipe.DEFAULTS);
+    saved.putAll(metadata.section("recipe."));
+    Set<String> keys = new TreeSet<>(saved.keySet());
+    keys.addAll(recipe.toMap().keySet());
+    for (String key : keys) {
+      String then = saved.getOrDefault(key, "unset");
+      String now = recipe.toMap().getOrDefault(key, "unset");
+      if (!then.equals(now)) {
+        throw new AhemException("it was made with %s = %s, not %s".formatted(key, then, now));
       }
     }
     if (!metadata.text("data").equals(Long.toString(data))) {

@@ -43,7 +43,12 @@ public final class FeatureSet implements AutoCloseable {
     backend = resources.backend();
     width = frontEnd.settings().width();
     fingerprint = frames.fingerprint();
-    store = new RowStore(resources, frames.clips(), width, i -> frontEnd.apply(frames.read(i)));
+    store =
+        new RowStore(
+            frames.resourcesFor(frontEnd),
+            frames.clips(),
+            width,
+            i -> frontEnd.apply(frames.read(i)));
     residentRows = new int[store.clips()];
     // The CPU's tensors are heap too, where a second copy would gain nothing.
     boolean fits =

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
 
 /**
  * The filterbank frames of some recordings, which are decoded once. Any feature settings with the
@@ -35,11 +36,14 @@ public final class FrameStore implements AutoCloseable {
     this.plan = plan;
     this.listener = listener;
     fingerprints = new long[recordings.size()];
+    double typicalSeconds =
+        new Corpus("", recordings).roughSeconds() / Math.max(1, recordings.size());
+    double typicalFrames = typicalSeconds * FilterbankPlan.RATE / FilterbankPlan.HOP;
     Queue<FrameExtractor> idle = new ConcurrentLinkedQueue<>();
     try {
       store =
           new RowStore(
-              resources,
+              resources.forClipsOf(typicalFrames * plan.width()),
               recordings.size(),
               plan.width(),
               clip -> extract(clip, recordings.get(clip), idle));
@@ -121,17 +125,25 @@ public final class FrameStore implements AutoCloseable {
     long rows = firstRows[clips()];
     long stride = 1 + Math.max(0, rows * width - 1) / mostValues;
     float[] sample = new float[(int) ((rows + stride - 1) / stride) * width];
-    resources.forEach(
-        clips(),
-        clip -> {
-          float[] values = frontEnd.apply(read(clip));
-          long first = firstRows[clip];
-          for (long n = (first + stride - 1) / stride; n * stride < firstRows[clip + 1]; n++) {
-            int row = (int) (n * stride - first);
-            System.arraycopy(values, row * width, sample, (int) n * width, width);
-          }
-        });
+    resourcesFor(frontEnd)
+        .forEach(
+            clips(),
+            clip -> {
+              float[] values = frontEnd.apply(read(clip));
+              long first = firstRows[clip];
+              for (long n = (first + stride - 1) / stride; n * stride < firstRows[clip + 1]; n++) {
+                int row = (int) (n * stride - first);
+                System.arraycopy(values, row * width, sample, (int) n * width, width);
+              }
+            });
     return sample;
+  }
+
+  /** What may be used to take all clips through a front end. */
+  Resources resourcesFor(FrontEnd frontEnd) {
+    int longest = IntStream.range(0, clips()).map(store::rows).max().orElse(0);
+    return resources.forClipsOf(
+        (double) frontEnd.settings().rows(longest) * frontEnd.settings().width());
   }
 
   /** Of the samples, since the frames differ a little between devices. */

@@ -48,7 +48,7 @@ public final class Recipe {
           "fine-tune");
 
   private static final int MAX_BYTES = 1 << 20;
-  private static final Map<String, String> DEFAULTS =
+  static final Map<String, String> DEFAULTS =
       parse(Objects.requireNonNull(builtInText("defaults")));
 
   private final Settings settings;

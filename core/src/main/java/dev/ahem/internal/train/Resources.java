@@ -20,6 +20,13 @@ public record Resources(Backend backend, int threads, Path cacheFolder, long hea
     this(backend, threads, cacheFolder, Runtime.getRuntime().maxMemory() / 8);
   }
 
+  /** With no more threads than can each hold a clip of so many values, and its copies. */
+  Resources forClipsOf(double values) {
+    double fitting = heapBytes / (2.0 * Float.BYTES * values);
+    return new Resources(
+        backend, (int) Math.max(1, Math.min(threads, fitting)), cacheFolder, heapBytes);
+  }
+
   /** Runs the work for every index below the count, in any order; the first failure is thrown. */
   public void forEach(int count, IntConsumer work) {
     AtomicInteger next = new AtomicInteger();

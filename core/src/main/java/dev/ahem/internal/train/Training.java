@@ -100,6 +100,14 @@ public final class Training {
   }
 
   private Trainer.Result descend(Model initial, ExampleSource examples) {
+    if (init != null && !initial.classes().containsAll(init.classes())) {
+      List<String> dropped =
+          init.classes().stream().filter(c -> !initial.classes().contains(c)).toList();
+      listener.note(
+          "Nothing is labelled "
+              + String.join(" or ", dropped)
+              + ", which the new model will no longer find.");
+    }
     Trainer trainer =
         new Trainer(resources.backend(), recipe, initial, examples)
             .checkpoint(checkpoint)

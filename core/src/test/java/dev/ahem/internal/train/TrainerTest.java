@@ -129,6 +129,8 @@ class TrainerTest {
     Trainer otherRate = Toy.trainer(backend, Toy.RECIPE.with("rate", "0.1"));
     assertThatThrownBy(() -> otherRate.checkpoint(checkpoint()).run())
         .hasMessageContaining("rate = 0.05, not 0.1");
+    Trainer oneMore = Toy.trainer(backend, Toy.RECIPE.with("decode.threshold", "0.1"));
+    assertThatThrownBy(() -> oneMore.checkpoint(checkpoint()).run()).hasMessageContaining("unset");
     Trainer otherData = Toy.trainer(backend, Toy.RECIPE, 2, Toy::example);
     assertThatThrownBy(() -> otherData.checkpoint(checkpoint()).run())
         .hasMessageContaining("other recordings");
