@@ -30,7 +30,7 @@ enum Commands {
 
   Command create() {
     return switch (this) {
-      case DEMO -> unbuilt();
+      case DEMO -> new DemoCommand();
 
       case DETECT -> new DetectCommand();
 
@@ -48,7 +48,7 @@ enum Commands {
 
       case CORPUS -> new CorpusCommand();
 
-      case MIX -> unbuilt();
+      case MIX -> new MixCommand();
 
       case FEATURES -> new FeaturesCommand();
 

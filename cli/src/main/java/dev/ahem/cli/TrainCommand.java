@@ -118,7 +118,8 @@ final class TrainCommand implements Command {
     BankExamples.requireFit(recipe);
     MixSettings mix = BankExamples.settings(recipe);
     BankFiles banks =
-        BankFlags.read(call, List.of(call.line().getOptionValues("banks")), BankFiles.TRAIN);
+        new BankFiles(
+            List.of(call.line().getOptionValues("banks")), BankFiles.TRAIN, call.err()::println);
     String dev = call.text("dev", "none");
     return new Job(
         recipe,

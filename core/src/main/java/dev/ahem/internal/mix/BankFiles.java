@@ -35,10 +35,10 @@ public final class BankFiles {
   private final Set<String> splits = new TreeSet<>();
 
   /** {@code places} are manifests or folders; {@code notes} may be called from several threads. */
-  public BankFiles(List<Path> places, String split, Consumer<String> notes) {
+  public BankFiles(List<String> places, String split, Consumer<String> notes) {
     this.split = split.toLowerCase(Locale.ROOT);
     this.notes = notes;
-    for (Path place : places) {
+    for (Path place : places.stream().map(Path::of).toList()) {
       int before = files.size();
       if (Files.isDirectory(place)) {
         readFolder(place);
