@@ -35,28 +35,15 @@ class NearestCentroidsTest extends BackendCase {
     check(gaussian(count * dims, 1), dims, gaussian(k * dims, 1));
   }
 
+  /** The expanded form of the distance cancels here; with two groups, even after centring. */
   @ParameterizedTest
-  @CsvSource({"20, 14", "123, 256"})
-  void pointsFarFromTheOriginKeepTheirNeighbours(int dims, int k) {
+  @CsvSource({"20, 14, 10000", "123, 256, 10000", "20, 14, -10000", "123, 256, -10000"})
+  void pointsFarFromTheOriginKeepTheirNeighbours(int dims, int k, float secondGroup) {
     float[] points = gaussian(100 * dims, 1);
     float[] centroids = gaussian(k * dims, 1);
     for (float[] values : new float[][] {points, centroids}) {
       for (int i = 0; i < values.length; i++) {
-        values[i] += 10_000;
-      }
-    }
-    check(points, dims, centroids);
-  }
-
-  /** Centring on the centroids' mean does not rescue the expanded form here. */
-  @ParameterizedTest
-  @CsvSource({"20, 14", "123, 256"})
-  void twoDistantGroupsKeepTheirNeighbours(int dims, int k) {
-    float[] points = gaussian(100 * dims, 1);
-    float[] centroids = gaussian(k * dims, 1);
-    for (float[] values : new float[][] {points, centroids}) {
-      for (int i = 0; i < values.length; i++) {
-        values[i] += i / dims % 2 == 0 ? 10_000 : -10_000;
+        values[i] += i / dims % 2 == 0 ? 10_000 : secondGroup;
       }
     }
     check(points, dims, centroids);
