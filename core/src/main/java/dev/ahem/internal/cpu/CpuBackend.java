@@ -117,9 +117,8 @@ public final class CpuBackend implements Backend {
   public void linear(Tensor x, int rows, int inputs, int outputs, Tensor weights, Tensor y) {
     Rows in = matrix(x, rows, inputs);
     Rows out = matrix(y, rows, outputs);
-    workers.run(
-        1,
-        (only, scratch) -> {
+    workers.withScratch(
+        scratch -> {
           Packed packed = scratch.packed.resize(inputs, outputs, workers.panel());
           packed.setTransposed(matrix(weights, outputs, inputs));
           weights.read(outputs * inputs, packed.bias.data, 0, outputs);
@@ -146,15 +145,14 @@ public final class CpuBackend implements Backend {
         inputs,
         dOut,
         outputs,
-        share -> {
-          Products.addTransposed(share, 0, inputs, outputs, sums.rows(0, inputs));
-          Products.addTransposed(share, inputs, 1, outputs, sums.rows(outputs * inputs, 1));
+        product -> {
+          Products.addTransposed(product, 0, inputs, outputs, sums.rows(0, inputs));
+          Products.addTransposed(product, inputs, 1, outputs, sums.rows(outputs * inputs, 1));
         });
     if (dx != null) {
       Rows dIn = matrix(dx, rows, inputs);
-      workers.run(
-          1,
-          (only, scratch) -> {
+      workers.withScratch(
+          scratch -> {
             Packed packed =
                 scratch
                     .packed
@@ -177,12 +175,12 @@ public final class CpuBackend implements Backend {
 
   @Override
   public void softmax(Tensor x, int rows, int classes) {
-    softmax.softmax(matrix(x, rows, classes), rows);
+    softmax.normalise(matrix(x, rows, classes), rows, false);
   }
 
   @Override
   public void logSoftmax(Tensor x, int rows, int classes) {
-    softmax.logSoftmax(matrix(x, rows, classes), rows);
+    softmax.normalise(matrix(x, rows, classes), rows, true);
   }
 
   @Override

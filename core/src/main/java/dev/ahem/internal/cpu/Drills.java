@@ -81,7 +81,7 @@ final class Drills {
 
   private void backward() {
     for (int i = 0; i < CALLS; i++) {
-      kernels.cellBackward(in, i, 2 * CELLS, in, out, 0, out, GATES);
+      kernels.cellBackward(in, 2 * CELLS + i, in, out, 0, out, GATES);
     }
   }
 

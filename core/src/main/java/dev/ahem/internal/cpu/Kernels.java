@@ -34,15 +34,13 @@ interface Kernels {
   /**
    * The reverse of {@link #activate} and {@link #cell}.
    *
-   * @param saved the step's activated gates from {@code at} on, then its c, then the c before it
+   * @param step its activated gates, then the tanh of its c, then the c before it
    * @param dh the gradient by this step's h, from stateAt on
    * @param dc the gradient by this step's c, from stateAt on; becomes that by the c before
    * @param dGates out, from {@code to} on: the gradient by the gates before their activation
    */
   void cellBackward(
-      float[] saved,
-      int at,
-      int cells,
+      float[] step, int cells,
       float[] dh,
       float[] dc,
       int stateAt,

@@ -13,6 +13,12 @@ final class LstmDirection {
 
   private static final int FLOPS_PER_CELL = 60;
 
+  /** A lone sequence reads all its recurrent weights for each step, and does little else. */
+  private static final int STEPS_TO_REPAY_ALIGNING = 256;
+
+  /** With more, the weights come from the second-level cache, and aligning them gains nothing. */
+  private static final int CELLS_IN_FIRST_CACHE = 54;
+
   private final Workers workers;
   private final LstmShape shape;
   private final int direction;
@@ -20,6 +26,7 @@ final class LstmDirection {
   private final int cells;
   private final int gates;
   private final float[] slopes;
+private final float[] tanhSlopes;
   private final Packed input = new Packed();
   private final Packed recurrent = new Packed();
   private final Packed inputBack = new Packed();
@@ -41,6 +48,8 @@ final class LstmDirection {
     slopes = new float[Kernels.padded(gates)];
     Arrays.fill(slopes, 0.5f);
     Arrays.fill(slopes, 2 * cells, 3 * cells, 1);
+tanhSlopes = new float[Kernels.padded(cells)];
+Arrays.fill(tanhSlopes, 1);
     saved = new Rows(new float[0], 0, gates + cells);
   }
 
@@ -87,6 +96,9 @@ final class LstmDirection {
 
   void forward(
       LstmGroup group, Rows x, @Nullable Rows state, boolean save, Rows y, Scratch scratch) {
+    if (group.batch().count() == 1 && group.steps() >= STEPS_TO_REPAY_ALIGNING && cells <= CELLS_IN_FIRST_CACHE) {
+      recurrent.align(workers.kernels(Family.NETWORK, 0), scratch);
+    }
     int stride = Kernels.padded(cells);
     Rows h = new Rows(scratch.zeros(0, group.size() * stride), 0, stride);
     float[] c = scratch.zeros(1, group.size() * stride);
@@ -162,27 +174,28 @@ final class LstmDirection {
     Rows dh = scratch.rows(0, group.size(), stride);
     float[] dc = scratch.zeros(1, group.size() * stride);
     Rows dGates = scratch.rows(2, group.size(), Kernels.padded(gates) + Kernels.STRIP);
-    float[] one = scratch.zeros(3, gates + 2 * cells);
+    float[] cell = scratch.zeros(3, gates + 2 * cells);
     int carried = 0;
     for (int step = group.steps() - 1; step >= 0; step--) {
       int running = group.running(step);
-      Kernels products = workers.kernels(Family.NETWORK, 2L * carried * cells * gates);
+      Kernels network = workers.kernels(Family.NETWORK, 2L * carried * cells * gates);
       Kernels kernels = workers.kernels(Family.BACKWARD, (long) running * cells * FLOPS_PER_CELL);
       for (int m = 0; m < running; m++) {
         int from = dy.at(group.row(m, step)) + direction * cells;
         System.arraycopy(dy.data, from, dh.data, dh.at(m), cells);
       }
-      products.multiply(dGates, carried, recurrentBack, true, dh);
+      network.multiply(dGates, carried, recurrentBack, true, dh);
       for (int m = 0; m < running; m++) {
         int at = saved.at(group.row(m, step));
-        System.arraycopy(saved.data, at, one, 0, gates + cells);
+        System.arraycopy(saved.data, at, cell, 0, gates + cells);
+network.activate(cell, gates, tanhSlopes);
         if (step > 0) {
           System.arraycopy(
-              saved.data, saved.at(group.row(m, step - 1)) + gates, one, gates + cells, cells);
+              saved.data, saved.at(group.row(m, step - 1)) + gates, cell, gates + cells, cells);
         } else {
-          Arrays.fill(one, gates + cells, gates + 2 * cells, 0);
+          Arrays.fill(cell, gates + cells, gates + 2 * cells, 0);
         }
-        kernels.cellBackward(one, 0, cells, dh.data, dc, dh.at(m), dGates.data, dGates.at(m));
+        kernels.cellBackward(cell, cells, dh.data, dc, dh.at(m), dGates.data, dGates.at(m));
         System.arraycopy(dGates.data, dGates.at(m), saved.data, at, gates);
       }
       carried = running;
@@ -207,11 +220,11 @@ final class LstmDirection {
         inputs + cells,
         saved,
         gates,
-        share -> {
-          Products.addTransposed(share, 0, inputs, gates, inputWeights(dWeights));
-          Products.addTransposed(share, inputs, cells, gates, recurrentWeights(dWeights));
+        product -> {
+          Products.addTransposed(product, 0, inputs, gates, inputWeights(dWeights));
+          Products.addTransposed(product, inputs, cells, gates, recurrentWeights(dWeights));
           for (int bias : new int[] {shape.inputBias(direction), shape.recurrentBias(direction)}) {
-            Products.addTransposed(share, inputs + cells, 1, gates, dWeights.rows(bias, 1));
+            Products.addTransposed(product, inputs + cells, 1, gates, dWeights.rows(bias, 1));
           }
         });
   }

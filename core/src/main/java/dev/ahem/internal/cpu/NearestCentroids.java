@@ -98,36 +98,40 @@ final class NearestCentroids {
   }
 
   private void add(int point, int cluster, double[] partial) {
-    int at = points.at(point);
+    int x = points.at(point);
+    int c = centroids.at(cluster);
+    double squares = 0;
     for (int d = 0; d < dims; d++) {
-      partial[cluster * dims + d] += points.data[at + d];
+      double value = points.data[x + d];
+      double difference = value - centroids.data[c + d];
+      partial[cluster * dims + d] += value;
+      squares += difference * difference;
     }
     partial[k * dims + cluster]++;
-    partial[k * dims + k] += Math.sqrt(squaredDistance(point, cluster));
+    partial[k * dims + k] += Math.sqrt(squares);
   }
 
   private void assign(int from, int to, Scratch scratch) {
     Kernels products = workers.kernels(Family.NETWORK, 2L * (to - from) * dims * scorer.width);
     Kernels kernels = workers.kernels(Family.CLUSTERS, 10L * (to - from) * (dims + k));
-    Rows block = new Rows(points.data, points.at(0), dims);
+    Rows block = points.copy();
     Rows scores = scratch.rows(0, BLOCK, scorer.width);
     for (int first = from; first < to; first += BLOCK) {
       int count = Math.min(BLOCK, to - first);
+      // This comes first because it fetches the points from memory faster than the product would.
+      double bound = bound(kernels, first, count);
       products.multiply(block.from(first), count, scorer, false, scores);
-      choose(kernels, first, count, scores);
+      choose(kernels, first, count, scores, bound);
     }
   }
 
-  private void choose(Kernels kernels, int first, int count, Rows scores) {
-    double bound = bound(kernels, first, count);
+  private void choose(Kernels kernels, int first, int count, Rows scores, double bound) {
+    float lift = (float) (2 * bound);
+    float margin = margin(bound);
     for (int i = 0; i < count; i++) {
-      int winner =
-          bound < SAFE
-              ? kernels.clearMinimum(
-                  scores.data, scores.at(i), k, (float) (2 * bound), margin(bound))
-              : -1;
-      nearest[first + i] =
-          winner >= 0 ? winner : decide(kernels, first + i, scores.data, scores.at(i));
+      int at = scores.at(i);
+      int winner = bound < SAFE ? kernels.clearMinimum(scores.data, at, k, lift, margin) : -1;
+      nearest[first + i] = winner >= 0 ? winner : decide(kernels, first + i, scores.data, at);
     }
   }
 

@@ -19,6 +19,9 @@ final class Packed {
   int depth;
   int panel;
 
+  /** Where the values start in {@link #data}; see {@link #align}. */
+  int origin;
+
   /** The columns, padded to whole strips. */
   int width;
 
@@ -30,7 +33,8 @@ final class Packed {
     this.columns = columns;
     this.panel = panel;
     width = Kernels.padded(columns);
-    data = Heap.atLeast(data, Sizes.of(depth, width));
+    data = Heap.atLeast(data, Sizes.of(depth, width) + STRIP);
+ origin = 0;
     if (bias.data.length < width) {
       bias = new Rows(new float[width], 0, 0);
     }
@@ -44,7 +48,7 @@ final class Packed {
   /** Where a column starts. */
   int at(int column) {
     int stride = stride(column);
-    return (column & -stride) * depth + (column & (stride - 1));
+    return origin + (column & -stride) * depth + (column & (stride - 1));
   }
 
   /** How far apart a column's values are, which is the width of its panel. */
@@ -59,7 +63,7 @@ final class Packed {
         int stride = stride(column);
         int count = Math.min(stride, columns - column);
         System.arraycopy(
-            source.data, source.at(k) + column, data, column * depth + k * stride, count);
+            source.data, source.at(k) + column, data, at(column) + k * stride, count);
       }
     }
     return this;
@@ -71,6 +75,31 @@ final class Packed {
       setColumn(column, source.data, source.at(column));
     }
     return this;
+  }
+
+  /**
+   * Moves the values to where a product with one row reads them fastest. A vector that straddles
+   * two cache lines takes two reads, and Java neither aligns an array nor says where it lies; so
+   * this tries each of the eight places where one can start. It holds until the array is moved.
+   */
+  void align(Kernels kernels, Scratch scratch) {
+    Rows zeros = new Rows(scratch.zeros(0, depth), 0, depth);
+    Rows sums = scratch.rows(1, 1, width);
+    int from = origin;
+    int best = from;
+    long least = Long.MAX_VALUE;
+    for (int trial = 0; trial < 2 * STRIP; trial += 2) {
+      origin = trial % STRIP;
+      long start = System.nanoTime();
+      kernels.multiply(zeros, 1, this, false, sums);
+      long nanos = System.nanoTime() - start;
+      if (nanos < least) {
+        least = nanos;
+        best = origin;
+      }
+    }
+    origin = best;
+    System.arraycopy(data, from, data, best, depth * width);
   }
 
   void setColumn(int column, float[] source, int from) {

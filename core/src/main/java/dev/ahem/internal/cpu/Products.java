@@ -1,6 +1,8 @@
 package dev.ahem.internal.cpu;
 
+import dev.ahem.internal.compute.Sizes;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /** Matrix products over many rows, shared among the threads: a linear map and its gradients. */
 final class Products {
@@ -23,13 +25,6 @@ final class Products {
     void copy(int row, float[] destination, int at);
   }
 
-  /**
-   * Takes a slab's share of a weight gradient, [inputs + 1, outputs]; the last row is the bias's.
-   */
-  interface Share {
-    void add(Rows transposed);
-  }
-
   private final Workers workers;
 
   Products(Workers workers) {
@@ -45,7 +40,7 @@ final class Products {
         grain,
         (from, to, scratch) -> {
           Kernels kernels = workers.kernels(Family.NETWORK, (to - from) * flopsPerRow);
-          Rows in = new Rows(x.data, x.at(0), x.stride);
+          Rows in = x.copy();
           Rows out = scratch.rows(0, BLOCK, weights.width);
           for (int first = from; first < to; first += BLOCK) {
             int count = Math.min(BLOCK, to - first);
@@ -60,27 +55,44 @@ final class Products {
         });
   }
 
-  /** Hands over [x, 1]' dy in shares, always the same ones in the same order. */
-  void weightGradient(Inputs x, int rows, int inputs, Rows dy, int outputs, Share share) {
+  /** Hands {@code result} the product [x, 1]' dy, [inputs + 1, outputs]: the bias's row is last. */
+  void weightGradient(Inputs x, int rows, int inputs, Rows dy, int outputs, Consumer<Rows> result) {
     int slabs = Math.min(SLABS, Integer.highestOneBit(Math.max(1, rows / LEAST_SLAB)));
     int slab = Math.max(1, Workers.runs(rows, slabs));
     int width = Kernels.padded(outputs);
-    workers.reduce(
-        Workers.runs(rows, slab),
-        (index, scratch) -> {
-          Rows sums = scratch.rows(0, inputs + 1, width);
-          Rows gradients = new Rows(dy.data, dy.at(0), dy.stride);
-          int from = index * slab;
-          int to = Math.min(rows, from + slab);
-          for (int first = from; first < to; first += DEPTH) {
-            int count = Math.min(DEPTH, to - first);
-            Rows transposed = transpose(x, first, count, inputs, scratch);
-            Kernels kernels = workers.kernels(Family.NETWORK, 2L * count * inputs * width);
-            scratch.packed.resize(count, outputs, kernels.panel()).set(gradients.from(first));
-            kernels.multiply(transposed, inputs + 1, scratch.packed, first > from, sums);
-          }
-        },
-        (index, scratch) -> share.add(scratch.rows(0, inputs + 1, width)));
+    int size = Sizes.of(inputs + 1L, width);
+    workers.withScratch(
+        own -> {
+          float[] total = own.zeros(0, size);
+          workers.reduce(
+              Workers.runs(rows, slab),
+              (index, scratch) -> {
+                int from = index * slab;
+                sumSlab(x, from, Math.min(slab, rows - from), inputs, dy, outputs, scratch);
+              },
+              (index, scratch) -> add(scratch.floats(0, size), size, total));
+          result.accept(new Rows(total, 0, width));
+        });
+  }
+
+  /** Leaves these rows' share of the weight gradient in scratch slot 0. */
+  private void sumSlab(
+      Inputs x, int from, int rows, int inputs, Rows dy, int outputs, Scratch scratch) {
+    Rows sums = scratch.rows(0, inputs + 1, Kernels.padded(outputs));
+    Rows gradients = dy.copy();
+    for (int done = 0; done < rows; done += DEPTH) {
+      int count = Math.min(DEPTH, rows - done);
+      Rows transposed = transpose(x, from + done, count, inputs, scratch);
+      Kernels kernels = workers.kernels(Family.NETWORK, 2L * count * inputs * sums.stride);
+      scratch.packed.resize(count, outputs, kernels.panel()).set(gradients.from(from + done));
+      kernels.multiply(transposed, inputs + 1, scratch.packed, done > 0, sums);
+    }
+  }
+
+  private static void add(float[] share, int size, float[] total) {
+    for (int i = 0; i < size; i++) {
+      total[i] += share[i];
+    }
   }
 
   /** Returns [inputs + 1, count]: some rows of x as columns, and ones for the bias. */
@@ -106,13 +118,16 @@ final class Products {
     }
   }
 
-  /** Adds {@code inputs} rows of a share, from {@code firstInput} on, to [outputs, inputs]. */
-  static void addTransposed(Rows share, int firstInput, int inputs, int outputs, Rows weights) {
+  /**
+   * Adds {@code inputs} rows of a weight gradient, from {@code firstInput} on, to [outputs,
+   * inputs].
+   */
+  static void addTransposed(Rows sums, int firstInput, int inputs, int outputs, Rows weights) {
     for (int output = 0; output < outputs; output++) {
-      int from = share.at(firstInput) + output;
+      int from = sums.at(firstInput) + output;
       int to = weights.at(output);
       for (int i = 0; i < inputs; i++) {
-        weights.data[to + i] += share.data[from + i * share.stride];
+        weights.data[to + i] += sums.data[from + i * sums.stride];
       }
     }
   }

@@ -14,6 +14,11 @@ final class Rows {
     first = origin;
   }
 
+  /** A view that starts where this one does, for another thread to move. */
+  Rows copy() {
+    return new Rows(data, first, stride);
+  }
+
   /** Moves the view to start at this row of the whole matrix. */
   Rows from(int row) {
     first = origin + row * stride;

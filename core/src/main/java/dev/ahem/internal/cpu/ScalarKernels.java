@@ -2,7 +2,23 @@ package dev.ahem.internal.cpu;
 
 import static dev.ahem.internal.compute.FilterbankPlan.PRE_EMPHASIS;
 import static dev.ahem.internal.compute.FilterbankPlan.SAMPLE_SCALE;
-import static dev.ahem.internal.cpu.Series.*;
+import static dev.ahem.internal.cpu.Series.TANH_LIMIT;
+import static dev.ahem.internal.cpu.Series.P1;
+import static dev.ahem.internal.cpu.Series.P2;
+import static dev.ahem.internal.cpu.Series.P3;
+import static dev.ahem.internal.cpu.Series.P4;
+import static dev.ahem.internal.cpu.Series.Q1;
+import static dev.ahem.internal.cpu.Series.Q2;
+import static dev.ahem.internal.cpu.Series.Q3;
+import static dev.ahem.internal.cpu.Series.Q4;
+import static dev.ahem.internal.cpu.Series.EXP_LOWEST;
+import static dev.ahem.internal.cpu.Series.LOG2_E;
+import static dev.ahem.internal.cpu.Series.LN2_HIGH;
+import static dev.ahem.internal.cpu.Series.LN2_LOW;
+import static dev.ahem.internal.cpu.Series.ROUNDER;
+import static dev.ahem.internal.cpu.Series.MANTISSA_BITS;
+import static dev.ahem.internal.cpu.Series.ROOT_HALF_BITS;
+import static dev.ahem.internal.cpu.Series.FLUSH;
 import static dev.ahem.internal.cpu.Spectra.POINT;
 import static dev.ahem.internal.cpu.Spectra.POINTS;
 
@@ -110,25 +126,23 @@ final class ScalarKernels implements Kernels {
 
   @Override
   public void cellBackward(
-      float[] saved,
-      int at,
-      int cells,
+      float[] step, int cells,
       float[] dh,
       float[] dc,
       int stateAt,
       float[] dGates,
       int to) {
     for (int j = 0; j < cells; j++) {
-      float i = saved[at + j];
-      float f = saved[at + cells + j];
-      float g = saved[at + 2 * cells + j];
-      float o = saved[at + 3 * cells + j];
-      float tanh = tanh(saved[at + 4 * cells + j]);
+      float i = step[j];
+      float f = step[cells + j];
+      float g = step[2 * cells + j];
+      float o = step[3 * cells + j];
+      float tanh = step[4 * cells + j];
       float out = (dh[stateAt + j] + FLUSH - FLUSH) * o;
       float d = fma(out, 1 - tanh * tanh, dc[stateAt + j]) + FLUSH - FLUSH;
       dc[stateAt + j] = d * f;
       dGates[to + j] = d * i * g * (1 - i);
-      dGates[to + cells + j] = d * f * saved[at + 5 * cells + j] * (1 - f);
+      dGates[to + cells + j] = d * f * step[5 * cells + j] * (1 - f);
       dGates[to + 2 * cells + j] = d * i * (1 - g * g);
       dGates[to + 3 * cells + j] = out * tanh * (1 - o);
     }
@@ -184,7 +198,7 @@ final class ScalarKernels implements Kernels {
     for (int i = 0; i < count; i++) {
       least = Math.min(least, Float.floatToRawIntBits(scores[at + i] + lift));
     }
-    float limit = Float.intBitsToFloat(least) - lift + margin;
+    float limit = Float.intBitsToFloat(least) + (margin - lift);
     int close = 0;
     int index = 0;
     for (int i = 0; i < count; i++) {

@@ -51,32 +51,31 @@ final class Softmax {
     return bits ^ (bits >> 31 >>> 1);
   }
 
-  void softmax(Rows x, int rows) {
-    logSoftmax(x, rows);
-    for (int i = x.at(0); i < x.at(rows); i++) {
-      x.data[i] = (float) Math.exp(x.data[i]);
-    }
-  }
-
-  void logSoftmax(Rows x, int rows) {
-    int classes = x.stride;
+  /** Replaces each row with its softmax, or with the logarithm of that. */
+  void normalise(Rows x, int rows, boolean logarithm) {
     workers.split(
         rows,
-        rowsPerBlock(classes),
-        (from, to, scratch) -> {
-          int count = to - from;
-          Kernels kernels =
-              workers.kernels(Family.SOFTMAX, (long) count * classes * FLOPS_PER_VALUE);
-          float[] maxima = scratch.floats(1, count);
-          float[] sums = scratch.floats(2, count);
-          powers(kernels, x, from, count, scratch.floats(0, count * classes), maxima, sums);
-          kernels.log(sums, count, 1);
-          for (int row = 0; row < count; row++) {
-            for (int i = x.at(from + row), end = i + classes; i < end; i++) {
-              x.data[i] = x.data[i] - maxima[row] - sums[row];
-            }
-          }
-        });
+        rowsPerBlock(x.stride),
+        (from, to, scratch) -> normalise(x, from, to - from, logarithm, scratch));
+  }
+
+  private void normalise(Rows x, int first, int rows, boolean logarithm, Scratch scratch) {
+    int classes = x.stride;
+    Kernels kernels = workers.kernels(Family.SOFTMAX, (long) rows * classes * FLOPS_PER_VALUE);
+    float[] powers = scratch.floats(0, rows * classes);
+    float[] maxima = scratch.floats(1, rows);
+    float[] sums = scratch.floats(2, rows);
+    powers(kernels, x, first, rows, powers, maxima, sums);
+    if (logarithm) {
+      kernels.log(sums, rows, 1);
+    }
+    int at = x.at(first);
+    for (int row = 0; row < rows; row++) {
+      for (int i = row * classes; i < (row + 1) * classes; i++) {
+        x.data[at + i] =
+            logarithm ? x.data[at + i] - maxima[row] - sums[row] : powers[i] / sums[row];
+      }
+    }
   }
 
   void crossEntropy(

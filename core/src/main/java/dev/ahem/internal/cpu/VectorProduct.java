@@ -28,21 +28,26 @@ final class VectorProduct {
 
   static void multiply(Rows a, int rows, Packed b, boolean add, Rows c) {
     Rows start = add ? c : b.bias;
-    int column = 0;
-    if (b.panel == PANEL && (ROOMY || rows == 1)) {
-      for (; column + 4 * LANES <= b.width; column += 4 * LANES) {
-        int row = 0;
-        for (; row < rows - 1; row += 4) {
-          wide(a, row, rows - 1, b, column, start, c);
-        }
-        if (row < rows) {
-          line(a, row, b, column, start, c);
+    int inPanels = b.panel == PANEL && (ROOMY || rows == 1) ? b.width & -4 * LANES : 0;
+    if (rows == 1) {
+      // These only wait for one sum after another, which the lines that follow can overlap.
+      for (int column = inPanels; column < b.width; column += LANES) {
+        single(a, b, column, start, c);
+      }
+    } else {
+      for (int column = inPanels; column < b.width; column += LANES + SECOND) {
+        for (int row = 0; row < rows; row += 4 + BELOW) {
+          narrow(a, row, rows - 1, b, column, start, c);
         }
       }
     }
-    for (; column < b.width; column += LANES + SECOND) {
-      for (int row = 0; row < rows; row += 4 + BELOW) {
-        narrow(a, row, rows - 1, b, column, start, c);
+    for (int column = 0; column < inPanels; column += 4 * LANES) {
+      int row = 0;
+      for (; row < rows - 1; row += 4) {
+        wide(a, row, rows - 1, b, column, start, c);
+      }
+      if (row < rows) {
+        line(a, row, b, column, start, c);
       }
     }
   }
@@ -52,7 +57,7 @@ final class VectorProduct {
     float[] x = a.data;
     float[] w = b.data;
     float[] y = c.data;
-    int from = column * b.depth;
+    int from = b.origin + column * b.depth;
     int x0 = a.at(row);
     int x1 = a.at(Math.min(row + 1, last));
     int x2 = a.at(Math.min(row + 2, last));
@@ -182,7 +187,7 @@ final class VectorProduct {
     float[] x = a.data;
     float[] w = b.data;
     float[] y = c.data;
-    int from = column * b.depth;
+    int from = b.origin + column * b.depth;
     int further = from + (ROOMY ? 2 * LANES : STRIP * b.depth);
     int x0 = a.at(row);
     int y0 = c.at(row) + column;
@@ -191,7 +196,6 @@ final class VectorProduct {
     FloatVector c1 = fromArray(F, start.data, s0 + LANES);
     FloatVector c2 = fromArray(F, start.data, s0 + 2 * LANES);
     FloatVector c3 = fromArray(F, start.data, s0 + 3 * LANES);
-
     for (int k = 0; k < b.depth; k++) {
       FloatVector v = broadcast(F, x[x0 + k]);
       c0 = v.fma(fromArray(F, w, from + k * PANEL), c0);
@@ -203,5 +207,16 @@ final class VectorProduct {
     c1.intoArray(y, y0 + LANES);
     c2.intoArray(y, y0 + 2 * LANES);
     c3.intoArray(y, y0 + 3 * LANES);
+  }
+
+  /** The first row by one vector of a strip. */
+  private static void single(Rows a, Packed b, int column, Rows start, Rows c) {
+    int from = b.at(column);
+    int x0 = a.at(0);
+    FloatVector sum = fromArray(F, start.data, start.at(0) + column);
+    for (int k = 0; k < b.depth; k++) {
+      sum = broadcast(F, a.data[x0 + k]).fma(fromArray(F, b.data, from + k * STRIP), sum);
+    }
+    sum.intoArray(c.data, c.at(0) + column);
   }
 }

@@ -3,6 +3,7 @@ package dev.ahem.internal.cpu;
 import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,13 @@ final class Workers implements AutoCloseable {
    */
   void reduce(int count, Task task, Task merge) {
     execute(new Job(count, task, merge));
+  }
+
+  /** Lends the caller a scratch of its own, which it may keep across jobs. */
+  void withScratch(Consumer<Scratch> work) {
+    Scratch scratch = borrow();
+    work.accept(scratch);
+    giveBack(scratch);
   }
 
   static int runs(int count, int grain) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -61,6 +62,24 @@ class SameBitsTest {
   void anyNumberOfThreads(int threads) {
     int[] lengths = {900, 0, 70, 1, 2_000, 333, 64, 65, 5_000, 12, 129};
     assertThat(hashes(threads, SCALAR, 20, lengths)).isEqualTo(hashes(1, SCALAR, 20, lengths));
+  }
+
+  @Test
+  void aligningTheWeightsKeepsThem() {
+    Random random = new Random(3);
+    float[] values = new float[40 * 50];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = random.nextFloat();
+    }
+    Packed packed = new Packed().resize(40, 50, Kernels.STRIP).set(new Rows(values, 0, 50));
+    for (int round = 0; round < 20; round++) {
+      packed.align(ScalarKernels.INSTANCE, new Scratch());
+      float[] kept = new float[values.length];
+      for (int i = 0; i < kept.length; i++) {
+        kept[i] = packed.data[packed.at(i % 50) + i / 50 * Kernels.STRIP];
+      }
+      assertThat(kept).isEqualTo(values);
+    }
   }
 
   @Test
