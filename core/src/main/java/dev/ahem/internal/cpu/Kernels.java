@@ -40,12 +40,7 @@ interface Kernels {
    * @param dGates out, from {@code to} on: the gradient by the gates before their activation
    */
   void cellBackward(
-      float[] step, int cells,
-      float[] dh,
-      float[] dc,
-      int stateAt,
-      float[] dGates,
-      int to);
+      float[] step, int cells, float[] dh, float[] dc, int stateAt, float[] dGates, int to);
 
   /** Exponentials, in place, of values up to 0. Those below {@link Series#EXP_LOWEST} give 0. */
   void exp(float[] x, int count);

@@ -26,7 +26,7 @@ final class LstmDirection {
   private final int cells;
   private final int gates;
   private final float[] slopes;
-private final float[] tanhSlopes;
+  private final float[] tanhSlopes;
   private final Packed input = new Packed();
   private final Packed recurrent = new Packed();
   private final Packed inputBack = new Packed();
@@ -48,8 +48,8 @@ private final float[] tanhSlopes;
     slopes = new float[Kernels.padded(gates)];
     Arrays.fill(slopes, 0.5f);
     Arrays.fill(slopes, 2 * cells, 3 * cells, 1);
-tanhSlopes = new float[Kernels.padded(cells)];
-Arrays.fill(tanhSlopes, 1);
+    tanhSlopes = new float[Kernels.padded(cells)];
+    Arrays.fill(tanhSlopes, 1);
     saved = new Rows(new float[0], 0, gates + cells);
   }
 
@@ -96,7 +96,9 @@ Arrays.fill(tanhSlopes, 1);
 
   void forward(
       LstmGroup group, Rows x, @Nullable Rows state, boolean save, Rows y, Scratch scratch) {
-    if (group.batch().count() == 1 && group.steps() >= STEPS_TO_REPAY_ALIGNING && cells <= CELLS_IN_FIRST_CACHE) {
+    if (group.batch().count() == 1
+        && group.steps() >= STEPS_TO_REPAY_ALIGNING
+        && cells <= CELLS_IN_FIRST_CACHE) {
       recurrent.align(workers.kernels(Family.NETWORK, 0), scratch);
     }
     int stride = Kernels.padded(cells);
@@ -188,7 +190,7 @@ Arrays.fill(tanhSlopes, 1);
       for (int m = 0; m < running; m++) {
         int at = saved.at(group.row(m, step));
         System.arraycopy(saved.data, at, cell, 0, gates + cells);
-network.activate(cell, gates, tanhSlopes);
+        network.activate(cell, gates, tanhSlopes);
         if (step > 0) {
           System.arraycopy(
               saved.data, saved.at(group.row(m, step - 1)) + gates, cell, gates + cells, cells);

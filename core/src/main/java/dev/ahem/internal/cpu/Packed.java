@@ -34,7 +34,7 @@ final class Packed {
     this.panel = panel;
     width = Kernels.padded(columns);
     data = Heap.atLeast(data, Sizes.of(depth, width) + STRIP);
- origin = 0;
+    origin = 0;
     if (bias.data.length < width) {
       bias = new Rows(new float[width], 0, 0);
     }
@@ -62,8 +62,7 @@ final class Packed {
       for (int column = 0; column < columns; column += stride(column)) {
         int stride = stride(column);
         int count = Math.min(stride, columns - column);
-        System.arraycopy(
-            source.data, source.at(k) + column, data, at(column) + k * stride, count);
+        System.arraycopy(source.data, source.at(k) + column, data, at(column) + k * stride, count);
       }
     }
     return this;

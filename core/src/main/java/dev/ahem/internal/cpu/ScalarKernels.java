@@ -2,7 +2,12 @@ package dev.ahem.internal.cpu;
 
 import static dev.ahem.internal.compute.FilterbankPlan.PRE_EMPHASIS;
 import static dev.ahem.internal.compute.FilterbankPlan.SAMPLE_SCALE;
-import static dev.ahem.internal.cpu.Series.TANH_LIMIT;
+import static dev.ahem.internal.cpu.Series.EXP_LOWEST;
+import static dev.ahem.internal.cpu.Series.FLUSH;
+import static dev.ahem.internal.cpu.Series.LN2_HIGH;
+import static dev.ahem.internal.cpu.Series.LN2_LOW;
+import static dev.ahem.internal.cpu.Series.LOG2_E;
+import static dev.ahem.internal.cpu.Series.MANTISSA_BITS;
 import static dev.ahem.internal.cpu.Series.P1;
 import static dev.ahem.internal.cpu.Series.P2;
 import static dev.ahem.internal.cpu.Series.P3;
@@ -11,14 +16,9 @@ import static dev.ahem.internal.cpu.Series.Q1;
 import static dev.ahem.internal.cpu.Series.Q2;
 import static dev.ahem.internal.cpu.Series.Q3;
 import static dev.ahem.internal.cpu.Series.Q4;
-import static dev.ahem.internal.cpu.Series.EXP_LOWEST;
-import static dev.ahem.internal.cpu.Series.LOG2_E;
-import static dev.ahem.internal.cpu.Series.LN2_HIGH;
-import static dev.ahem.internal.cpu.Series.LN2_LOW;
-import static dev.ahem.internal.cpu.Series.ROUNDER;
-import static dev.ahem.internal.cpu.Series.MANTISSA_BITS;
 import static dev.ahem.internal.cpu.Series.ROOT_HALF_BITS;
-import static dev.ahem.internal.cpu.Series.FLUSH;
+import static dev.ahem.internal.cpu.Series.ROUNDER;
+import static dev.ahem.internal.cpu.Series.TANH_LIMIT;
 import static dev.ahem.internal.cpu.Spectra.POINT;
 import static dev.ahem.internal.cpu.Spectra.POINTS;
 
@@ -126,12 +126,7 @@ final class ScalarKernels implements Kernels {
 
   @Override
   public void cellBackward(
-      float[] step, int cells,
-      float[] dh,
-      float[] dc,
-      int stateAt,
-      float[] dGates,
-      int to) {
+      float[] step, int cells, float[] dh, float[] dc, int stateAt, float[] dGates, int to) {
     for (int j = 0; j < cells; j++) {
       float i = step[j];
       float f = step[cells + j];

@@ -1,6 +1,9 @@
 package dev.ahem.internal.cpu;
 
 import java.lang.System.Logger.Level;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Starts on the scalar kernels and moves to the vector ones when those are faster.
@@ -17,11 +20,11 @@ final class TieredKernels implements KernelChoice {
 
   static final TieredKernels SHARED = new TieredKernels();
 
-  private final WarmUp[] warmUps = new WarmUp[Family.values().length];
+  private final Map<Family, WarmUp> warmUps = new EnumMap<>(Family.class);
 
   private TieredKernels() {
     for (Family family : Family.values()) {
-      warmUps[family.ordinal()] = new WarmUp(family);
+      warmUps.put(family, new WarmUp(family));
     }
   }
 
@@ -42,22 +45,28 @@ final class TieredKernels implements KernelChoice {
 
   @Override
   public Kernels forWork(Family family, long flops) {
-    return HAS_VECTORS ? warmUps[family.ordinal()].kernelsFor(flops) : ScalarKernels.INSTANCE;
+    return HAS_VECTORS ? of(family).kernelsFor(flops) : ScalarKernels.INSTANCE;
   }
 
   /** A large job waits for the main families, as scalar work would only slow the compiler down. */
   void expect(double flops) {
     double breakEven = Family.NETWORK.breakEvenFlops + Family.SPECTRA.breakEvenFlops;
     if (HAS_VECTORS && flops > breakEven && Double.isFinite(flops)) {
-      warmUps[Family.SPECTRA.ordinal()].start(JOB_PATIENCE_SECONDS);
-      warmUps[Family.NETWORK.ordinal()].start(JOB_PATIENCE_SECONDS);
+      of(Family.SPECTRA).start(JOB_PATIENCE_SECONDS);
+      of(Family.NETWORK).start(JOB_PATIENCE_SECONDS);
     }
   }
 
   void awaitVectors() {
-    for (int i = 0; HAS_VECTORS && i < warmUps.length; i++) {
-      warmUps[i].start(BENCHMARK_PATIENCE_SECONDS);
-      warmUps[i].kernelsFor(0);
+    if (HAS_VECTORS) {
+      for (WarmUp warmUp : warmUps.values()) {
+        warmUp.start(BENCHMARK_PATIENCE_SECONDS);
+        warmUp.await();
+      }
     }
+  }
+
+  private WarmUp of(Family family) {
+    return Objects.requireNonNull(warmUps.get(family));
   }
 }

@@ -1,8 +1,11 @@
 package dev.ahem.internal.cpu;
 
-import static dev.ahem.internal.compute.FilterbankPlan.PRE_EMPHASIS;
-import static dev.ahem.internal.compute.FilterbankPlan.SAMPLE_SCALE;
-import static dev.ahem.internal.cpu.Series.TANH_LIMIT;
+import static dev.ahem.internal.cpu.Series.EXP_LOWEST;
+import static dev.ahem.internal.cpu.Series.FLUSH;
+import static dev.ahem.internal.cpu.Series.LN2_HIGH;
+import static dev.ahem.internal.cpu.Series.LN2_LOW;
+import static dev.ahem.internal.cpu.Series.LOG2_E;
+import static dev.ahem.internal.cpu.Series.MANTISSA_BITS;
 import static dev.ahem.internal.cpu.Series.P1;
 import static dev.ahem.internal.cpu.Series.P2;
 import static dev.ahem.internal.cpu.Series.P3;
@@ -11,14 +14,9 @@ import static dev.ahem.internal.cpu.Series.Q1;
 import static dev.ahem.internal.cpu.Series.Q2;
 import static dev.ahem.internal.cpu.Series.Q3;
 import static dev.ahem.internal.cpu.Series.Q4;
-import static dev.ahem.internal.cpu.Series.EXP_LOWEST;
-import static dev.ahem.internal.cpu.Series.LOG2_E;
-import static dev.ahem.internal.cpu.Series.LN2_HIGH;
-import static dev.ahem.internal.cpu.Series.LN2_LOW;
-import static dev.ahem.internal.cpu.Series.ROUNDER;
-import static dev.ahem.internal.cpu.Series.MANTISSA_BITS;
 import static dev.ahem.internal.cpu.Series.ROOT_HALF_BITS;
-import static dev.ahem.internal.cpu.Series.FLUSH;
+import static dev.ahem.internal.cpu.Series.ROUNDER;
+import static dev.ahem.internal.cpu.Series.TANH_LIMIT;
 import static dev.ahem.internal.cpu.Spectra.POINT;
 import static dev.ahem.internal.cpu.Spectra.POINTS;
 import static jdk.incubator.vector.FloatVector.broadcast;
@@ -66,16 +64,8 @@ final class VectorKernels implements Kernels {
       v = v.blend(TANH_LIMIT, v.compare(GT, TANH_LIMIT));
       v = v.blend(-TANH_LIMIT, v.compare(LT, -TANH_LIMIT));
       FloatVector u = v.mul(v);
-      FloatVector p =
-          u.fma(P4, P3)
-              .lanewise(FMA, u, P2)
-              .lanewise(FMA, u, P1)
-              .lanewise(FMA, u, 1);
-      FloatVector q =
-          u.fma(Q4, Q3)
-              .lanewise(FMA, u, Q2)
-              .lanewise(FMA, u, Q1)
-              .lanewise(FMA, u, 1);
+      FloatVector p = u.fma(P4, P3).lanewise(FMA, u, P2).lanewise(FMA, u, P1).lanewise(FMA, u, 1);
+      FloatVector q = u.fma(Q4, Q3).lanewise(FMA, u, Q2).lanewise(FMA, u, Q1).lanewise(FMA, u, 1);
       p.mul(v).div(q).fma(slope, broadcast(F, 1).sub(slope)).intoArray(x, at + i);
     }
   }
@@ -91,22 +81,15 @@ final class VectorKernels implements Kernels {
       v = v.blend(TANH_LIMIT, v.compare(GT, TANH_LIMIT));
       v = v.blend(-TANH_LIMIT, v.compare(LT, -TANH_LIMIT));
       FloatVector u = v.mul(v);
-      FloatVector p =
-          u.fma(P4, P3)
-              .lanewise(FMA, u, P2)
-              .lanewise(FMA, u, P1)
-              .lanewise(FMA, u, 1);
-      FloatVector q =
-          u.fma(Q4, Q3)
-              .lanewise(FMA, u, Q2)
-              .lanewise(FMA, u, Q1)
-              .lanewise(FMA, u, 1);
+      FloatVector p = u.fma(P4, P3).lanewise(FMA, u, P2).lanewise(FMA, u, P1).lanewise(FMA, u, 1);
+      FloatVector q = u.fma(Q4, Q3).lanewise(FMA, u, Q2).lanewise(FMA, u, Q1).lanewise(FMA, u, 1);
       p.mul(v).div(q).mul(fromArray(F, gates, at + 3 * cells + j)).intoArray(h, stateAt + j);
     }
   }
 
   @Override
-  public void cellBackward(float[] step, int cells, float[] dh, float[] dc, int stateAt, float[] dGates, int to) {
+  public void cellBackward(
+      float[] step, int cells, float[] dh, float[] dc, int stateAt, float[] dGates, int to) {
     FloatVector one = broadcast(F, 1f);
     // Downwards, because the last vector of one gate spills over the first of the next.
     for (int j = (cells - 1) & -LANES; j >= 0; j -= LANES) {
@@ -117,7 +100,8 @@ final class VectorKernels implements Kernels {
       FloatVector tanh = fromArray(F, step, 4 * cells + j);
       FloatVector before = fromArray(F, step, 5 * cells + j);
       FloatVector out = fromArray(F, dh, stateAt + j).add(FLUSH).sub(FLUSH).mul(o);
-      FloatVector d = out.fma(one.sub(tanh.mul(tanh)), fromArray(F, dc, stateAt + j)).add(FLUSH).sub(FLUSH);
+      FloatVector d =
+          out.fma(one.sub(tanh.mul(tanh)), fromArray(F, dc, stateAt + j)).add(FLUSH).sub(FLUSH);
       FloatVector in = d.mul(i);
       FloatVector kept = d.mul(f);
       kept.intoArray(dc, stateAt + j);
@@ -137,8 +121,7 @@ final class VectorKernels implements Kernels {
       FloatVector rounded = v.fma(LOG2_E, ROUNDER);
       FloatVector n = broadcast(F, ROUNDER).sub(rounded);
       FloatVector r = n.fma(broadcast(F, LN2_LOW), n.fma(broadcast(F, LN2_HIGH), v));
-      FloatVector p =
-          r.fma(1f / 5040, 1f / 720).lanewise(FMA, r, 1f / 120);
+      FloatVector p = r.fma(1f / 5040, 1f / 720).lanewise(FMA, r, 1f / 120);
       p =
           p.lanewise(FMA, r, 1f / 24)
               .lanewise(FMA, r, 1f / 6)
@@ -159,10 +142,7 @@ final class VectorKernels implements Kernels {
       IntVector exponent = bits.sub(ROOT_HALF_BITS).lanewise(ASHR, MANTISSA_BITS);
       FloatVector m = bits.sub(exponent.lanewise(LSHL, MANTISSA_BITS)).reinterpretAsFloats();
       FloatVector n =
-          exponent
-              .add(Float.floatToRawIntBits(ROUNDER))
-              .reinterpretAsFloats()
-              .sub(ROUNDER);
+          exponent.add(Float.floatToRawIntBits(ROUNDER)).reinterpretAsFloats().sub(ROUNDER);
       FloatVector s = m.sub(1).div(m.add(1));
       FloatVector u = s.mul(s);
       FloatVector p =

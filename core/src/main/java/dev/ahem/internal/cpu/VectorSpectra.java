@@ -38,22 +38,27 @@ final class VectorSpectra {
     squares.mul(broadcast(F, SAMPLE_SCALE * SAMPLE_SCALE)).intoArray(energy, energyAt + lane);
   }
 
-
   static void butterfly(float[] z, int a, int step, float[] roots, int rootAt) {
     int b = a + step;
     int c = b + step;
     int d = c + step;
-FloatVector ar = fromArray(F, z, a);
-FloatVector ai = fromArray(F, z, a + STRIP);
-FloatVector br = fromArray(F, z, b);
-FloatVector bi = fromArray(F, z, b + STRIP);
-FloatVector cr = fromArray(F, z, c);
-FloatVector ci = fromArray(F, z, c + STRIP);
-FloatVector dr = fromArray(F, z, d);
-FloatVector di = fromArray(F, z, d + STRIP);
+    FloatVector ar = fromArray(F, z, a);
+    FloatVector ai = fromArray(F, z, a + STRIP);
+    FloatVector br = fromArray(F, z, b);
+    FloatVector bi = fromArray(F, z, b + STRIP);
+    FloatVector cr = fromArray(F, z, c);
+    FloatVector ci = fromArray(F, z, c + STRIP);
+    FloatVector dr = fromArray(F, z, d);
+    FloatVector di = fromArray(F, z, d + STRIP);
 
-    FloatVector pr = ar.add(cr); FloatVector pi = ai.add(ci); FloatVector mr = ar.sub(cr); FloatVector mi = ai.sub(ci);
-    FloatVector qr = br.add(dr); FloatVector qi = bi.add(di); FloatVector nr = br.sub(dr); FloatVector ni = bi.sub(di);
+    FloatVector pr = ar.add(cr);
+    FloatVector pi = ai.add(ci);
+    FloatVector mr = ar.sub(cr);
+    FloatVector mi = ai.sub(ci);
+    FloatVector qr = br.add(dr);
+    FloatVector qi = bi.add(di);
+    FloatVector nr = br.sub(dr);
+    FloatVector ni = bi.sub(di);
     pr.add(qr).intoArray(z, a);
     pi.add(qi).intoArray(z, a + STRIP);
 
@@ -82,17 +87,22 @@ FloatVector di = fromArray(F, z, d + STRIP);
   static void power(float[] z, int bin, int lane, float cos, float sin, float[] power) {
     int a = Spectra.pointAt(bin) + lane;
     int b = Spectra.pointAt(POINTS - bin) + lane;
-FloatVector ar = fromArray(F, z, a);
-FloatVector ai = fromArray(F, z, a + STRIP);
-FloatVector br = fromArray(F, z, b);
-FloatVector bi = fromArray(F, z, b + STRIP);
+    FloatVector ar = fromArray(F, z, a);
+    FloatVector ai = fromArray(F, z, a + STRIP);
+    FloatVector br = fromArray(F, z, b);
+    FloatVector bi = fromArray(F, z, b + STRIP);
 
-    FloatVector evenRe = ar.add(br); FloatVector evenIm = ai.sub(bi); FloatVector re = ai.add(bi); FloatVector im = br.sub(ar);
+    FloatVector evenRe = ar.add(br);
+    FloatVector evenIm = ai.sub(bi);
+    FloatVector re = ai.add(bi);
+    FloatVector im = br.sub(ar);
     FloatVector oddRe = re.mul(cos).sub(im.mul(sin));
     FloatVector oddIm = re.mul(sin).add(im.mul(cos));
-    re = evenRe.add(oddRe); im = evenIm.add(oddIm);
+    re = evenRe.add(oddRe);
+    im = evenIm.add(oddIm);
     re.fma(re, im.mul(im)).intoArray(power, bin * STRIP + lane);
-    re = evenRe.sub(oddRe); im = evenIm.sub(oddIm);
+    re = evenRe.sub(oddRe);
+    im = evenIm.sub(oddIm);
     re.fma(re, im.mul(im)).intoArray(power, (POINTS - bin) * STRIP + lane);
   }
 }

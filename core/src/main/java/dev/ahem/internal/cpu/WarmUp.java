@@ -32,19 +32,24 @@ final class WarmUp implements Runnable {
 
   /** Counts the work, and returns the best kernels so far. */
   Kernels kernelsFor(long flops) {
-    if (!started) {
-      if (work.addAndGet(flops) > family.breakEvenFlops) {
-        start(0);
-      }
-    } else if (won.getCount() > 0) {
-      try {
-        boolean unused =
-            won.await(startNanos + patienceNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      }
+    if (started) {
+      await();
+    } else if (work.addAndGet(flops) > family.breakEvenFlops) {
+      start(0);
     }
     return kernels;
+  }
+
+  /** Returns once the vector kernels have won, or patience has run out. */
+  void await() {
+    try {
+      if (won.getCount() > 0) {
+        boolean unused =
+            won.await(startNanos + patienceNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** For the first {@code patienceSeconds}, work waits for the vector kernels. */
