@@ -12,6 +12,7 @@ public final class Resampler implements SampleSink {
   private final SincFilter filter;
   private final float[] input;
   private final float[] output;
+  private final DotProduct dot = new DotProduct();
   private int held;
 
   /** Where the next output's taps begin in {@code input}: this many samples and phases. */
@@ -82,7 +83,7 @@ public final class Resampler implements SampleSink {
     int phaseStep = filter.down % filter.up;
     int count = 0;
     while (count < output.length && whole + filter.taps <= held) {
-      output[count++] = filter.apply(input, whole, phase);
+      output[count++] = dot.of(input, whole, filter.table, filter.row(phase), filter.taps);
       whole += wholeStep;
       phase += phaseStep;
       if (phase >= filter.up) {
@@ -90,6 +91,7 @@ public final class Resampler implements SampleSink {
         whole++;
       }
     }
+    dot.record((long) count * filter.taps);
     return count;
   }
 }

@@ -3,9 +3,6 @@ package dev.ahem.internal.audio;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.VectorOperators;
-import jdk.incubator.vector.VectorSpecies;
 
 /** A Kaiser-windowed sinc, tabulated for each position of an output between two inputs. */
 final class SincFilter {
@@ -18,7 +15,6 @@ final class SincFilter {
   /** Rates with no large common divisor round to this many positions, an error under -60 dB. */
   private static final int MAX_PHASES = 2048;
 
-  private static final int TAP_MULTIPLE = 32;
   private static final int MAX_CACHED = 16;
   private static final Map<Long, SincFilter> CACHE = new ConcurrentHashMap<>();
 
@@ -27,27 +23,26 @@ final class SincFilter {
 
   final int down;
   final int taps;
+  final float[] table;
   private final int phases;
-  private final float[] table;
-  private final boolean vectors;
 
   private SincFilter(int up, int down) {
     this.up = up;
     this.down = down;
     double ratio = Math.min(1, (double) up / down);
     taps =
-        up == down ? 0 : TAP_MULTIPLE * (int) Math.ceil(2 * ZERO_CROSSINGS / ratio / TAP_MULTIPLE);
+        up == down ? 0 : DotProduct.LANES * (int) Math.ceil(2 * ZERO_CROSSINGS / ratio / DotProduct.LANES);
     phases = Math.min(up, (int) Math.ceil(MAX_PHASES * ratio));
     table = new float[(phases + 1) * taps];
-    vectors = taps > 0 && vectorsPresent();
     double gain = CUTOFF * ratio / bessel(KAISER_BETA);
     int half = taps / 2;
-    for (int p = 0; p <= phases; p++) {
+    for (int p = 0; p <= phases / 2; p++) {
       for (int t = 0; t < taps; t++) {
         double distance = t - (half - 1) - (double) p / phases;
         double angle = Math.PI * CUTOFF * ratio * distance;
         double window = bessel(KAISER_BETA * Math.sqrt(1 - distance * distance / half / half));
         table[p * taps + t] = (float) (gain * window * (angle == 0 ? 1 : Math.sin(angle) / angle));
+        table[table.length - 1 - p * taps - t] = table[p * taps + t]; // The filter is symmetric.
       }
     }
   }
@@ -62,17 +57,9 @@ final class SincFilter {
     return CACHE.computeIfAbsent(((long) up << 32) | down, key -> new SincFilter(up, down));
   }
 
-  /** The signal at {@code from + taps / 2 - 1 + phase / up}. */
-  float apply(float[] samples, int from, int phase) {
-    int row = taps * (phases == up ? phase : (int) (((long) phase * phases + up / 2) / up));
-    if (vectors) {
-      return Vectors.dot(samples, from, table, row, taps);
-    }
-    float sum = 0;
-    for (int t = 0; t < taps; t++) {
-      sum += samples[from + t] * table[row + t];
-    }
-    return sum;
+  /** Where the taps for the signal at {@code taps / 2 - 1 + phase / up} begin in the table. */
+  int row(int phase) {
+    return taps * (phases == up ? phase : (int) (((long) phase * phases + up / 2) / up));
   }
 
   /** The modified Bessel function of order zero. */
@@ -84,31 +71,5 @@ final class SincFilter {
       sum += term;
     }
     return sum;
-  }
-
-  private static boolean vectorsPresent() {
-    try {
-      Class.forName("jdk.incubator.vector.FloatVector");
-      return true;
-    } catch (ClassNotFoundException e) {
-      return false;
-    }
-  }
-
-  /** Loaded only where the Vector API is. */
-  private static final class Vectors {
-    private static final VectorSpecies<Float> SPECIES =
-        FloatVector.SPECIES_PREFERRED.length() > TAP_MULTIPLE
-            ? FloatVector.SPECIES_512
-            : FloatVector.SPECIES_PREFERRED;
-
-    static float dot(float[] a, int aFrom, float[] b, int bFrom, int count) {
-      FloatVector sum = FloatVector.zero(SPECIES);
-      for (int i = 0; i < count; i += SPECIES.length()) {
-        FloatVector x = FloatVector.fromArray(SPECIES, a, aFrom + i);
-        sum = x.mul(FloatVector.fromArray(SPECIES, b, bFrom + i)).add(sum);
-      }
-      return sum.reduceLanes(VectorOperators.ADD);
-    }
   }
 }
