@@ -1,0 +1,73 @@
+package dev.ahem.cli;
+
+import static dev.ahem.cli.Tones.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.ahem.internal.audio.AudioFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CutCommandTest {
+  @TempDir Path folder;
+  private Path model;
+  private Path clip;
+  private Path out;
+
+  @BeforeEach
+  void writeInputs() {
+    model = Tones.model(folder);
+    clip = Tones.wav(folder.resolve("a.wav"), ".f.ll.");
+    out = folder.resolve("out.wav");
+  }
+
+  @Test
+  void removesTheChosenClassAndListsIt() {
+    Run run = Run.of("cut", clip, "--model", model, "--classes", "filler", "-o", out);
+    assertThat(rows(run.out())).containsExactly("0.5 1.0 filler");
+    assertThat(AudioFiles.seconds(out)).isCloseTo(2.45, within(0.03));
+    assertThat(rows(Run.of("detect", "--model", model, out).out()))
+        .singleElement()
+        .asString()
+        .endsWith("laughter");
+  }
+
+  @Test
+  void mutingKeepsTheLength() {
+    assertThat(Run.of("cut", clip, "--model", model, "--mode", "mute", "-o", out).code()).isZero();
+    assertThat(AudioFiles.read(out, note -> {})).hasSize(48_000).containsOnly(0f);
+  }
+
+  @Test
+  void aLabelFileReplacesDetectionAndItsMarginsMerge() throws IOException {
+    Path labels =
+        Files.writeString(
+            folder.resolve("corrected.txt"), "0\t0.5\tum\n0.6\t1\tlaughter\n2\t2\tfiller\n");
+    Run run = Run.of("cut", clip, "--labels", labels, "--margin", "0.1", "-o", out);
+    assertThat(run.out()).isEqualTo("start\tend\tlabel\n0.000\t1.100\tfiller+laughter\n");
+    assertThat(run.err()).contains("without a duration");
+    assertThat(AudioFiles.seconds(out)).isEqualTo(1.9);
+  }
+
+  @Test
+  void labelsOfALongerRecordingAreRefused() throws IOException {
+    Path labels = Files.writeString(folder.resolve("other.txt"), "7\t8\tfiller\n");
+    Run run = Run.of("cut", clip, "--labels", labels, "-o", out);
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.err()).contains("other.txt", "lasts 3.00 s");
+    assertThat(out).doesNotExist();
+  }
+
+  @Test
+  void theOriginalIsNeverTouched() throws IOException {
+    byte[] before = Files.readAllBytes(clip);
+    Run run = Run.of("cut", clip, "--model", model, "-o", clip, "--overwrite");
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.err()).hasLineCount(1);
+    assertThat(clip).hasBinaryContent(before);
+  }
+}
