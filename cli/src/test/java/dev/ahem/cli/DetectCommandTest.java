@@ -34,7 +34,8 @@ class DetectCommandTest {
   }
 
   private Run detect(Object... arguments) {
-    return Run.of(Stream.concat(Stream.of("detect", "--model", model), Stream.of(arguments)).toArray());
+    return Run.of(
+        Stream.concat(Stream.of("detect", "--model", model), Stream.of(arguments)).toArray());
   }
 
   @Test
@@ -54,7 +55,8 @@ class DetectCommandTest {
 
   @Test
   void optionsChooseAmongTheEvents() {
-    assertThat(rows(detect(clip, "--classes", "Filler").out())).containsExactly("a.wav 2.0 2.5 filler");
+    assertThat(rows(detect(clip, "--classes", "Filler").out()))
+        .containsExactly("a.wav 2.0 2.5 filler");
     assertThat(rows(detect(clip, "--least-duration", "0.1,filler=0.7").out()))
         .containsExactly("a.wav 0.5 1.5 laughter");
   }
@@ -64,7 +66,8 @@ class DetectCommandTest {
     Path call = Tones.stereo(folder.resolve("call.wav"), "..l.", ".f..");
     assertThat(rows(detect(call, "--channel", "each").out()))
         .containsExactly("call.wav 0.5 1.0 filler 2", "call.wav 1.0 1.5 laughter 1");
-    assertThat(rows(detect(call, "--channel", "2").out())).containsExactly("call.wav 0.5 1.0 filler 2");
+    assertThat(rows(detect(call, "--channel", "2").out()))
+        .containsExactly("call.wav 0.5 1.0 filler 2");
     assertThat(rows(detect(call).out())).hasSize(2);
   }
 

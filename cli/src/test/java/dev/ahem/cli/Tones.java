@@ -61,7 +61,8 @@ final class Tones {
     }
     WavWriter.write(file, both, 32_000);
     ByteBuffer wav = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
-    return Files.write(file, wav.putChar(22, (char) 2).putInt(24, 16_000).putChar(32, (char) 4).array());
+    return Files.write(
+        file, wav.putChar(22, (char) 2).putInt(24, 16_000).putChar(32, (char) 4).array());
   }
 
   /** The rows of a table without its first, with times to a tenth and without the scores. */

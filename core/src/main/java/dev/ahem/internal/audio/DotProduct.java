@@ -28,7 +28,8 @@ final class DotProduct {
 
   /** Notes that so many products were computed. */
   void record(long products) {
-    vectors = vectors || (PRODUCTS.addAndGet(products) > PRODUCTS_BEFORE_VECTORS && VectorApi.PRESENT);
+    vectors =
+        vectors || (PRODUCTS.addAndGet(products) > PRODUCTS_BEFORE_VECTORS && VectorApi.PRESENT);
   }
 
   float of(float[] a, int aFrom, float[] b, int bFrom, int count) {

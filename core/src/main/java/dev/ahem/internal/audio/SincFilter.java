@@ -31,7 +31,9 @@ final class SincFilter {
     this.down = down;
     double ratio = Math.min(1, (double) up / down);
     taps =
-        up == down ? 0 : DotProduct.LANES * (int) Math.ceil(2 * ZERO_CROSSINGS / ratio / DotProduct.LANES);
+        up == down
+            ? 0
+            : DotProduct.LANES * (int) Math.ceil(2 * ZERO_CROSSINGS / ratio / DotProduct.LANES);
     phases = Math.min(up, (int) Math.ceil(MAX_PHASES * ratio));
     table = new float[(phases + 1) * taps];
     double gain = CUTOFF * ratio / bessel(KAISER_BETA);
