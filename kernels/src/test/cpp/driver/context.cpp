@@ -154,7 +154,7 @@ CUresult cuInit(unsigned flags) {
 }
 
 CUresult cuDriverGetVersion(int* version) {
-  *version = 13000;
+  *version = setting("AHEM_EMULATOR_DRIVER", 13000);
   return CUDA_SUCCESS;
 }
 

@@ -37,6 +37,7 @@ class ArchitectureTest {
           "score",
           "export",
           "corpus",
+          "evaluate",
           "mix",
           "train",
           "dev.ahem");

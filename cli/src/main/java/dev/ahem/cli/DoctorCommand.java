@@ -36,7 +36,7 @@ final class DoctorCommand implements Command {
     try (Backend cpu = new CpuBackend(options.threads())) {
       row(out, "CPU", cpu.description());
     }
-    if (ModuleLayer.boot().findModule(VECTOR_MODULE).isEmpty()) {
+    if (!hasVectors()) {
       row(out, "", "to make it faster: start Java with --add-modules " + VECTOR_MODULE);
     }
     if (options.device().equals("cpu")) {
@@ -52,6 +52,16 @@ final class DoctorCommand implements Command {
     boolean usable = examineGpu(out, options);
     out.printf("%n%s%n", usable ? "The GPU is ready." : "The GPU will not be used.");
     return usable ? 0 : 1;
+  }
+
+  /** A module that {@link VectorModule} loaded is not listed in the boot layer. */
+  private static boolean hasVectors() {
+    try {
+      Class.forName(VECTOR_MODULE + ".FloatVector", false, DoctorCommand.class.getClassLoader());
+      return true;
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
   }
 
   private static void library(PrintStream out, String name, NativeLibrary library, String loss) {

@@ -43,7 +43,12 @@ public enum NativeLibrary {
   /** Loads the library and its binding, once in a process. Never throws. */
   public Status load() {
     synchronized (STATUSES) {
-      return STATUSES.computeIfAbsent(this, NativeLibrary::attempt);
+      Status status = STATUSES.get(this);
+      if (status == null) {
+        status = attempt(); // Not in computeIfAbsent: cuDNN's attempt loads the driver.
+        STATUSES.put(this, status);
+      }
+      return status;
     }
   }
 
@@ -85,9 +90,13 @@ public enum NativeLibrary {
 
   private static String bindDriver() {
     Bindings.initialise(JCudaDriver.class);
+    return "CUDA " + driverVersion() / 1000 + "." + driverVersion() % 1000 / 10;
+  }
+
+  private static int driverVersion() {
     int[] version = {0};
     JCudaDriver.cuDriverGetVersion(version);
-    return "CUDA " + version[0] / 1000 + "." + version[0] % 1000 / 10;
+    return version[0];
   }
 
   private static String bindCublas() {
@@ -106,6 +115,9 @@ public enum NativeLibrary {
     }
     Bindings.initialise(JCudnn.class);
     long cuda = JCudnn.cudnnGetCudartVersion() / 1000;
+    if (DRIVER.load().loaded() && cuda > driverVersion() / 1000) {
+      throw new AhemException(file + " is for CUDA " + cuda + ", which is newer than the driver");
+    }
     loadFirst("cuBLASLt, which cuDNN needs,", "libcublasLt.so." + cuda);
     String compiler = "libnvrtc.so." + cuda;
     if (!FOLDERS.find(compiler).isEmpty()) {
