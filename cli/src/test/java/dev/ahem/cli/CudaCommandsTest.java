@@ -25,7 +25,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole commands with {@code --device cuda}, each in a process of its own. */
-@EnabledOnOs(value = OS.LINUX, architectures = "amd64", disabledReason = "CUDA needs Linux on x86-64")
+@EnabledOnOs(
+    value = OS.LINUX,
+    architectures = "amd64",
+    disabledReason = "CUDA needs Linux on x86-64")
 class CudaCommandsTest {
   private static final int CANNOT_BUILD_EMULATOR = 3;
   private static final Pattern REPORT =
@@ -66,7 +69,11 @@ class CudaCommandsTest {
   }
 
   private static MatchResult report(Run run) {
-    return REPORT.matcher(run.err()).results().findFirst().orElseThrow(() -> new AssertionError(run));
+    return REPORT
+        .matcher(run.err())
+        .results()
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(run));
   }
 
   private static String lastLine(Run run) {
@@ -130,7 +137,8 @@ class CudaCommandsTest {
     Run cpu = Run.of("detect", "--device", "cpu", "--model", model, tiny.corpus());
     Run cuda =
         emulated(
-            "", List.of("detect", "--device", "cuda", "--lstm", lstm, "--model", model, tiny.corpus()));
+            "",
+            List.of("detect", "--device", "cuda", "--lstm", lstm, "--model", model, tiny.corpus()));
 
     List<String> expected = cpu.out().lines().skip(1).toList();
     List<String> actual = cuda.out().lines().skip(1).toList();
