@@ -216,7 +216,7 @@ public final class CpuBackend implements Backend {
           Rows in = matrix(logits, batch.rows(), classes).from(batch.offset(b));
           Rows out = matrix(gradient, batch.rows(), classes).from(batch.offset(b));
           if (targets.fits(b, frames)) {
-            Kernels kernels = workers.kernels(Family.SOFTMAX, 40L * frames * classes);
+            Kernels kernels = workers.kernels(Family.POWERS, 40L * frames * classes);
             loss.data[loss.at(b)] =
                 (float) new Ctc(in, frames, targets, b, out, scratch).solve(kernels);
           } else {

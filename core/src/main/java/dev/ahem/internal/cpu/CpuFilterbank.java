@@ -13,6 +13,7 @@ import java.util.Arrays;
 final class CpuFilterbank implements Filterbank {
   private static final int FRAMES_PER_TASK = 4 * STRIP;
   private static final int FLOPS_PER_FRAME = 20_000;
+private static final int FLOPS_PER_LOG = 12;
 
   private final Workers workers;
   private final FilterbankPlan plan;
@@ -60,7 +61,8 @@ final class CpuFilterbank implements Filterbank {
     for (int band = 0; band < filters.length; band++) {
       kernels.weigh(filters[band].weights(), power, filters[band].firstBin(), bands, band * STRIP);
     }
-    kernels.log(bands, energyAt + STRIP, FilterbankPlan.FLOOR);
+    int count = energyAt + STRIP;
+workers.kernels(Family.POWERS, (long) count * FLOPS_PER_LOG).log(bands, count, FilterbankPlan.FLOOR);
     if (dct.length == 0) {
       return bands;
     }

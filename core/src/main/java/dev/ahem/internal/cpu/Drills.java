@@ -53,7 +53,7 @@ final class Drills {
       case SPECTRA -> spectra();
       case NETWORK -> network();
       case BACKWARD -> backward();
-      case SOFTMAX -> softmax();
+      case POWERS -> powers();
       case CLUSTERS -> clusters();
     }
     return System.nanoTime() - start;
@@ -64,7 +64,7 @@ final class Drills {
     kernels.butterflies(out, 0, Spectra.POINTS / 32, in, 0);
     for (int i = 0; i < CALLS; i++) {
       kernels.power(in, i, 1, 0, out);
-      kernels.log(out, 3 * STRIP, 1);
+      
     }
     kernels.weigh(window, in, 0, out, 0);
     kernels.weigh(window, in, 0, out, 0);
@@ -85,7 +85,7 @@ final class Drills {
     }
   }
 
-  private void softmax() {
+  private void powers() {
     for (int i = 0; i < CALLS; i++) {
       kernels.exp(out, GATES);
       kernels.log(out, GATES, 0.5f);

@@ -8,7 +8,8 @@ enum Family {
   NETWORK(4e9),
   /** The gates' gradients. */
   BACKWARD(5e8),
-  SOFTMAX(5e8),
+  /** Exponentials and logarithms. */
+POWERS(5e8),
   CLUSTERS(5e8);
 
   /** About what the scalar kernels compute in the time that the vector ones take to compile. */

@@ -61,7 +61,7 @@ final class Softmax {
 
   private void normalise(Rows x, int first, int rows, boolean logarithm, Scratch scratch) {
     int classes = x.stride;
-    Kernels kernels = workers.kernels(Family.SOFTMAX, (long) rows * classes * FLOPS_PER_VALUE);
+    Kernels kernels = workers.kernels(Family.POWERS, (long) rows * classes * FLOPS_PER_VALUE);
     float[] powers = scratch.floats(0, rows * classes);
     float[] maxima = scratch.floats(1, rows);
     float[] sums = scratch.floats(2, rows);
@@ -109,7 +109,7 @@ final class Softmax {
       Rows gradient,
       Scratch scratch) {
     int classes = logits.stride;
-    Kernels kernels = workers.kernels(Family.SOFTMAX, (long) rows * classes * FLOPS_PER_VALUE);
+    Kernels kernels = workers.kernels(Family.POWERS, (long) rows * classes * FLOPS_PER_VALUE);
     float[] powers = scratch.floats(0, rows * classes);
     float[] maxima = scratch.floats(1, rows);
     float[] sums = scratch.floats(2, rows);

@@ -23,7 +23,6 @@ import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.FMA;
-import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LT;
@@ -61,8 +60,7 @@ final class VectorKernels implements Kernels {
     for (int i = 0; i < slopes.length; i += LANES) {
       FloatVector slope = fromArray(F, slopes, i);
       FloatVector v = fromArray(F, x, at + i).mul(slope);
-      v = v.blend(TANH_LIMIT, v.compare(GT, TANH_LIMIT));
-      v = v.blend(-TANH_LIMIT, v.compare(LT, -TANH_LIMIT));
+      v = v.min(TANH_LIMIT).max(-TANH_LIMIT);
       FloatVector u = v.mul(v);
       FloatVector p = u.fma(P4, P3).lanewise(FMA, u, P2).lanewise(FMA, u, P1).lanewise(FMA, u, 1);
       FloatVector q = u.fma(Q4, Q3).lanewise(FMA, u, Q2).lanewise(FMA, u, Q1).lanewise(FMA, u, 1);
@@ -78,8 +76,7 @@ final class VectorKernels implements Kernels {
       FloatVector v =
           fromArray(F, gates, at + cells + j).fma(fromArray(F, c, stateAt + j), admitted);
       v.intoArray(c, stateAt + j);
-      v = v.blend(TANH_LIMIT, v.compare(GT, TANH_LIMIT));
-      v = v.blend(-TANH_LIMIT, v.compare(LT, -TANH_LIMIT));
+      v = v.min(TANH_LIMIT).max(-TANH_LIMIT);
       FloatVector u = v.mul(v);
       FloatVector p = u.fma(P4, P3).lanewise(FMA, u, P2).lanewise(FMA, u, P1).lanewise(FMA, u, 1);
       FloatVector q = u.fma(Q4, Q3).lanewise(FMA, u, Q2).lanewise(FMA, u, Q1).lanewise(FMA, u, 1);
