@@ -13,7 +13,7 @@ import java.util.Arrays;
 final class CpuFilterbank implements Filterbank {
   private static final int FRAMES_PER_TASK = 4 * STRIP;
   private static final int FLOPS_PER_FRAME = 20_000;
-private static final int FLOPS_PER_LOG = 12;
+  private static final int FLOPS_PER_LOG = 12;
 
   private final Workers workers;
   private final FilterbankPlan plan;
@@ -62,7 +62,9 @@ private static final int FLOPS_PER_LOG = 12;
       kernels.weigh(filters[band].weights(), power, filters[band].firstBin(), bands, band * STRIP);
     }
     int count = energyAt + STRIP;
-workers.kernels(Family.POWERS, (long) count * FLOPS_PER_LOG).log(bands, count, FilterbankPlan.FLOOR);
+    workers
+        .kernels(Family.POWERS, (long) count * FLOPS_PER_LOG)
+        .log(bands, count, FilterbankPlan.FLOOR);
     if (dct.length == 0) {
       return bands;
     }

@@ -64,7 +64,6 @@ final class Drills {
     kernels.butterflies(out, 0, Spectra.POINTS / 32, in, 0);
     for (int i = 0; i < CALLS; i++) {
       kernels.power(in, i, 1, 0, out);
-      
     }
     kernels.weigh(window, in, 0, out, 0);
     kernels.weigh(window, in, 0, out, 0);

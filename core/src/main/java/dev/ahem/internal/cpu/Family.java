@@ -9,7 +9,7 @@ enum Family {
   /** The gates' gradients. */
   BACKWARD(5e8),
   /** Exponentials and logarithms. */
-POWERS(5e8),
+  POWERS(5e8),
   CLUSTERS(5e8);
 
   /** About what the scalar kernels compute in the time that the vector ones take to compile. */

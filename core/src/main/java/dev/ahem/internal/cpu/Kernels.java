@@ -60,8 +60,11 @@ interface Kernels {
   /** Takes a strip of frames from samples to the FFT's input; see {@link Spectra}. */
   void window(float[] hops, float[] window, float[] z, float[] energy, int energyAt);
 
-  /** Radix-4 butterflies on the points {@code first}, {@code first + 4 span} ... of a strip. */
-  void butterflies(float[] z, int first, int span, float[] twiddles, int twiddleAt);
+  /**
+   * Radix-4 butterflies from the points {@code first}, {@code first + 4 span} and so on. They share
+   * the twiddle factors at one, two and three times {@code rootAt}.
+   */
+  void butterflies(float[] z, int first, int span, float[] roots, int rootAt);
 
   /** Untangles the half-size FFT into four times the power of bins {@code bin} and 256 - bin. */
   void power(float[] z, int bin, float cos, float sin, float[] power);

@@ -66,7 +66,6 @@ final class WarmUp implements Runnable {
 
   @Override
   public void run() {
-
     Kernels vector = new VectorKernels();
     Drills champion = new Drills(ScalarKernels.INSTANCE);
     Drills challenger = new Drills(vector);
