@@ -3,6 +3,8 @@ package dev.ahem.cli;
 import dev.ahem.internal.train.Epoch;
 import dev.ahem.internal.train.TrainingListener;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
@@ -24,9 +26,10 @@ class TrainingDisplay implements TrainingListener, AutoCloseable {
   private String scoreName = "";
   private long lastLine = System.nanoTime();
 
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22; 25 gives null again.
   TrainingDisplay(Invocation call) {
     err = call.err();
-    terminal = System.console() != null;
+    terminal = System.console() != null && !Files.isRegularFile(Path.of("/dev/stderr"));
   }
 
   @Override

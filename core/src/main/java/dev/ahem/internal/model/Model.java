@@ -75,7 +75,7 @@ public record Model(
 
   public static boolean finite(float[] values) {
     for (float value : values) {
-      if (value - value != 0) {
+      if (!Float.isFinite(value)) {
         return false;
       }
     }

@@ -109,12 +109,12 @@ public record TensorFile(Map<String, String> metadata, Map<String, Values> tenso
   }
 
   private void writeData(OutputStream out) throws IOException {
-    ByteBuffer piece = littleEndian(new byte[1 << 16]);
+    byte[] piece = new byte[1 << 16];
     for (Values values : tensors.values()) {
-      for (int at = 0; at < values.data.length; at += piece.capacity() / Float.BYTES) {
-        int count = Math.min(piece.capacity() / Float.BYTES, values.data.length - at);
-        piece.asFloatBuffer().put(values.data, at, count);
-        out.write(piece.array(), 0, count * Float.BYTES);
+      for (int at = 0; at < values.data.length; at += piece.length / Float.BYTES) {
+        int count = Math.min(piece.length / Float.BYTES, values.data.length - at);
+        littleEndian(piece).asFloatBuffer().put(values.data, at, count);
+        out.write(piece, 0, count * Float.BYTES);
       }
     }
   }
