@@ -4,7 +4,7 @@
 CORPUS is a folder whose manifest.tsv has the columns path, split (train, dev, test) and text, with 16 kHz mono audio.
 The options' defaults are the recipe's settings.
 """
-import argparse, csv
+import argparse, csv, math
 from pathlib import Path
 
 import soundfile, torch
@@ -14,7 +14,7 @@ from torchaudio.functional import edit_distance
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)
-for name, default in dict(seed=1, epochs=30, cells=96, layers=2, stack=3, batch=8, rate=3e-3, dropout=0.3).items():
+for name, default in dict(seed=0, epochs=30, cells=96, layers=2, stack=3, batch=8, rate=5e-3, dropout=0.4).items():
     parser.add_argument(f"--{name}", type=type(default), default=default)
 parser.add_argument("--dev-only", action="store_true", help="leave the test split alone, when choosing settings")
 args = parser.parse_args()
@@ -56,7 +56,7 @@ def load(split):
 @torch.no_grad()
 def error_rate(clips, texts):
     network.eval()
-    out, lengths = network([clip / scale for clip in clips])
+    out, lengths = network([(clip - mean) / scale for clip in clips])
     paths = (out[:length, b].argmax(1).unique_consecutive().tolist() for b, length in enumerate(lengths))
     found = (" ".join("".join(alphabet[label] for label in path).split()) for path in paths)
     return sum(map(edit_distance, texts, found)) / sum(map(len, texts))
@@ -67,19 +67,23 @@ with open(args.corpus / "manifest.tsv", encoding="utf-8") as manifest:
 (clips, texts), dev = load("train"), load("dev")
 alphabet = ["", *sorted(set("".join(texts)))]  # the blank comes first
 targets = [torch.tensor([alphabet.index(character) for character in text]) for text in texts]
-scale = torch.cat(clips).std(0)
+scale, mean = torch.std_mean(torch.cat(clips), 0)
 network = Network(len(scale), len(alphabet))
 adam, best = torch.optim.Adam(network.parameters(), args.rate), (float("inf"), None)
+steps = args.epochs * math.ceil(len(clips) / args.batch)
+warm = 0.03 * steps
+schedule = torch.optim.lr_scheduler.LambdaLR(
+    adam, lambda step: (step + 1) / warm if step + 1 < warm else 0.51 + 0.49 * math.cos(math.pi * (step - warm) / (steps - warm)))
 for epoch in range(args.epochs):
     network.train()
     for batch in torch.randperm(len(clips)).split(args.batch):
-        out, lengths = network([clips[i] / scale for i in batch])
+        out, lengths = network([(clips[i] - mean) / scale for i in batch])
         chosen = [targets[i] for i in batch]
         loss = torch.nn.functional.ctc_loss(out, torch.cat(chosen), lengths, torch.tensor([len(t) for t in chosen]), zero_infinity=True)
-        adam.zero_grad(), loss.backward(), torch.nn.utils.clip_grad_norm_(network.parameters(), 5), adam.step()
+        adam.zero_grad(), loss.backward(), torch.nn.utils.clip_grad_norm_(network.parameters(), 5), adam.step(), schedule.step()
     rate = error_rate(*dev)
     print(f"epoch {epoch + 1} dev CER {rate:.2%}", flush=True)
-    if rate < best[0]:
+    if rate <= best[0]:
         best = rate, {name: value.clone() for name, value in network.state_dict().items()}
 network.load_state_dict(best[1])
 print(f"best dev CER {best[0]:.2%}")

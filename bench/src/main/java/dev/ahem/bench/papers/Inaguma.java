@@ -24,18 +24,20 @@ import org.jspecify.annotations.Nullable;
 final class Inaguma implements Paper {
   private static final int BEAM = 20;
 
-  /** CTC finds nothing for some hundreds of steps, so a quick run takes many small ones. */
+  /** CTC finds nothing for some hundreds of steps, so a quick run takes many cheap ones. */
   static final Map<String, String> QUICK =
-      Map.of(
-          "network", "in-2xb48-out",
-          "features.deltas", "0",
-          "features.stack", "3",
-          "features.skip", "3",
-          "epochs", "20",
-          "batch", "4",
-          "rate", "0.005",
-          "schedule", "cosine",
-          "dropout", "0.2");
+      Map.ofEntries(
+          Map.entry("network", "in-2xb48-out"),
+          Map.entry("features.bands", "20"),
+          Map.entry("features.deltas", "0"),
+          Map.entry("features.stack", "6"),
+          Map.entry("features.skip", "6"),
+          Map.entry("epochs", "20"),
+          Map.entry("batch", "4"),
+          Map.entry("rate", "0.005"),
+          Map.entry("schedule", "cosine"),
+          Map.entry("dropout", "0.3"),
+          Map.entry("weight-decay", "0.1"));
 
   private final Data data;
   private final Setup setup;

@@ -47,7 +47,9 @@ final class JointRecognition {
         Alphabet.of(
                 data.splits().train().recordings().stream().map(JointRecognition::text).toList())
             .signals();
-    recipe = setup.network(full, Inaguma.QUICK);
+    Map<String, String> quick = new TreeMap<>(Inaguma.QUICK);
+    quick.putAll(Map.of("features.stack", "3", "features.skip", "3")); // Room for fast speech.
+    recipe = setup.network(full, quick);
   }
 
   private static boolean usable(Recording clip) {
