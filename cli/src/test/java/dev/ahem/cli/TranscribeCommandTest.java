@@ -72,7 +72,7 @@ class TranscribeCommandTest {
     Path model = folder.resolve("text.ahem");
     List<Object> words = new ArrayList<>(List.of("train", "--recipe", "transcribe", "-o", model));
     words.addAll(List.of("--train", corpus, "--dev", "none", "--threads", 1, "--epochs", epochs));
-    words.addAll(List.of("--batch", 4, "--set", "network=in-b48-out", "--set", "rate=0.01"));
+    words.addAll(List.of("--batch", 4, "--set", "network=in-b48-out", "--set", "rate=0.02", "--set", "blank-bias=3"));
     Run run = Run.of(words.toArray());
     assertThat(run.code()).as(run.err()).isZero();
     return model;

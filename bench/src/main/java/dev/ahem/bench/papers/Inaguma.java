@@ -32,6 +32,7 @@ final class Inaguma implements Paper {
           Map.entry("features.deltas", "0"),
           Map.entry("features.stack", "6"),
           Map.entry("features.skip", "6"),
+          Map.entry("forget-bias", "0"),
           Map.entry("epochs", "20"),
           Map.entry("batch", "4"),
           Map.entry("rate", "0.005"),
