@@ -27,7 +27,7 @@ class TranscribeCommandTest {
   @Test
   @Tag("slow")
   void learnsKanaAndAllFourSignalsWithoutTimes() throws IOException {
-    Path model = train(240, 12);
+    Path model = train(480, 15);
     List<SyntheticClip> unseen = SyntheticSpeech.corpus(2, 40, 3, SIGNALS);
     Path test = SpokenCorpus.write(folder.resolve("test"), unseen, false);
 
@@ -72,7 +72,7 @@ class TranscribeCommandTest {
     Path model = folder.resolve("text.ahem");
     List<Object> words = new ArrayList<>(List.of("train", "--recipe", "transcribe", "-o", model));
     words.addAll(List.of("--train", corpus, "--dev", "none", "--threads", 1, "--epochs", epochs));
-    words.addAll(List.of("--batch", 4, "--set", "network=in-b48-out", "--set", "rate=0.02", "--set", "blank-bias=3"));
+    words.addAll(List.of("--batch", 4, "--set", "network=in-2xb48-out", "--set", "rate=0.01", "--set", "blank-bias=3", "--set", "dropout=0.1"));
     Run run = Run.of(words.toArray());
     assertThat(run.code()).as(run.err()).isZero();
     return model;
