@@ -30,7 +30,7 @@ final class EvalCommand implements Command {
   @Override
   public Options options() {
     return CorpusFlags.addTo(ModelFlags.addTo(DeviceFlags.options()))
-        .addOption(Flags.valued("beam", "N", "search width for transcripts (default 1: greedy)"))
+        .addOption(Flags.valued("beam", "N", "search width for transcripts (default 20; 1 is greedy)"))
         .addOption(Flags.flag("json", "print the scores as JSON"))
         .addOption(Flags.valued("report", "PAGE.html", "also write ROC curves and confusions"));
   }
@@ -38,7 +38,7 @@ final class EvalCommand implements Command {
   @Override
   public int run(Invocation call) {
     String spec = call.operands("CORPUS").get(0);
-    int beam = call.integer("beam", 1, 1, PrefixBeamSearch.MAX_WIDTH);
+    int beam = call.integer("beam", PrefixBeamSearch.USUAL_WIDTH, 1, PrefixBeamSearch.MAX_WIDTH);
     Model model = ModelFlags.read(call);
     List<String> classes = ModelFlags.chosenClasses(call, model.classes());
     Corpus corpus =

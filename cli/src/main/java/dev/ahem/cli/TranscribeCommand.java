@@ -36,14 +36,14 @@ final class TranscribeCommand implements Command {
     Options options =
         new Options()
             .addOption(Flags.valued("model", "MODEL", "a model trained on transcripts"))
-            .addOption(Flags.valued("beam", "N", "the search's width (default 1: greedy)"))
+            .addOption(Flags.valued("beam", "N", "the search's width (default 20; 1 is greedy)"))
             .addOption(Flags.flag("json", "print each line as a JSON object"));
     return Recordings.addTo(options).addOptions(DeviceFlags.options());
   }
 
   @Override
   public int run(Invocation call) {
-    int beam = call.integer("beam", 1, 1, PrefixBeamSearch.MAX_WIDTH);
+    int beam = call.integer("beam", PrefixBeamSearch.USUAL_WIDTH, 1, PrefixBeamSearch.MAX_WIDTH);
     int threads = DeviceFlags.parse(call).threads();
     Recordings recordings = new Recordings(call);
     Model model = ModelFile.read(call.path("model"));

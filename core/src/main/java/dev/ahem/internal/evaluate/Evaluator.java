@@ -16,7 +16,6 @@ import dev.ahem.internal.detect.Inputs;
 import dev.ahem.internal.model.Model;
 import dev.ahem.internal.model.Objective;
 import dev.ahem.internal.score.EventScorer;
-import dev.ahem.internal.score.Events;
 import dev.ahem.internal.score.FrameScorer;
 import dev.ahem.internal.transcript.ErrorRate;
 import dev.ahem.internal.transcript.Transcript;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
 public final class Evaluator {
   private final Model model;
   private final int beam;
-  private final boolean timed;
   private final EventScorer events;
   private final @Nullable FrameScorer frames;
   private final @Nullable ErrorRate characters;
@@ -51,11 +49,10 @@ public final class Evaluator {
       Model model, Corpus corpus, List<String> classes, int beam, boolean scoreFrames) {
     this.model = model;
     this.beam = beam;
-    timed = corpus.timed();
     events = new EventScorer(classes);
     boolean transcribes = model.objective() == Objective.TRANSCRIPT;
     characters = transcribes && corpus.hasTranscripts() ? new ErrorRate() : null;
-    if (!scoreFrames || !timed) {
+    if (!scoreFrames || !corpus.timed()) {
       frames = null;
     } else if (model.objective() == Objective.FRAMES) {
       frames = new FrameScorer(model.outputs(), classes);
@@ -118,9 +115,9 @@ public final class Evaluator {
     List<Event> detected = found;
     String reference = recording.transcript();
     if (characters != null && reference != null) {
-      Transcript heard = Transcription.of(posteriors, model.outputs(), beam).text();
-      characters.add(Transcript.parse(reference), heard);
-      detected = timed ? found : heard.signals().stream().map(Events::untimed).toList();
+      Transcription heard = Transcription.of(posteriors, model.outputs(), beam);
+      characters.add(Transcript.parse(reference), heard.text());
+      detected = heard.signals();
     }
     events.add(recording.events(), detected);
     if (frames != null) {

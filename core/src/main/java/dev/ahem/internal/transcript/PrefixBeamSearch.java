@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * does not grow with the length of the recording.
  */
 public final class PrefixBeamSearch {
+  /** Not greedy, which misses a long laugh whose probability is spread over its frames. */
+  public static final int USUAL_WIDTH = 20;
+
   public static final int MAX_WIDTH = 10_000;
 
   private static final Comparator<Prefix> BY_PROBABILITY =
