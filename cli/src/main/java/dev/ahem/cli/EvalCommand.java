@@ -30,7 +30,8 @@ final class EvalCommand implements Command {
   @Override
   public Options options() {
     return CorpusFlags.addTo(ModelFlags.addTo(DeviceFlags.options()))
-        .addOption(Flags.valued("beam", "N", "search width for transcripts (default 20; 1 is greedy)"))
+        .addOption(
+            Flags.valued("beam", "N", "search width for transcripts (default 20; 1 is greedy)"))
         .addOption(Flags.flag("json", "print the scores as JSON"))
         .addOption(Flags.valued("report", "PAGE.html", "also write ROC curves and confusions"));
   }

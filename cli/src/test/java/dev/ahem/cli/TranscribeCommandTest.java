@@ -71,7 +71,18 @@ class TranscribeCommandTest {
     Path model = folder.resolve("text.ahem");
     List<Object> words = new ArrayList<>(List.of("train", "--recipe", "transcribe", "-o", model));
     words.addAll(List.of("--train", corpus, "--dev", "none", "--threads", 1, "--epochs", epochs));
-    words.addAll(List.of("--batch", 4, "--set", "network=in-2xb48-out", "--set", "rate=0.01", "--set", "blank-bias=3", "--set", "dropout=0.1"));
+    words.addAll(
+        List.of(
+            "--batch",
+            4,
+            "--set",
+            "network=in-2xb48-out",
+            "--set",
+            "rate=0.01",
+            "--set",
+            "blank-bias=3",
+            "--set",
+            "dropout=0.1"));
     Run run = Run.of(words.toArray());
     assertThat(run.code()).as(run.err()).isZero();
     return model;

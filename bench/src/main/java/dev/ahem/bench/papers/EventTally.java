@@ -47,7 +47,8 @@ final class EventTally {
   }
 
   void add(int clip, Posteriors posteriors, List<Event> found) {
-    scorer.add(corpus.recordings().get(clip).events(), found);
+    double seconds = (posteriors.frames() + 1) * posteriors.step();
+    scorer.add(corpus.recordings().get(clip).within(seconds, note -> {}).events(), found);
     showcase = clip == showcaseClip ? posteriors : showcase;
   }
 

@@ -46,6 +46,8 @@ record Workbench(
     Part dev = parts.dev();
     if (CorpusScore.canScore(recipe.scheme(), initial.classes(), dev.corpus())) {
       trainer.dev(new CorpusScore(recipe.scheme(), dev.corpus(), dev.inputs()));
+    } else {
+      listener.note("The dev set lacks these labels, so the last epoch is kept.");
     }
     Trainer.Result result =
         trainer.checkpoint(journal.checkpointFile(job)).listener(listener).run();
