@@ -2,6 +2,7 @@ package dev.ahem.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.ahem.AhemException;
@@ -100,15 +101,29 @@ class InjectedFaultsTest {
     long allocations = count(Control.ALLOCATIONS, () -> openRunAndClose(lstm, use));
     for (long n = 1; n <= allocations; n++) {
       Control.FAIL_ALLOCATION.set(n);
-      Backend[] opened = {null};
-      assertThatThrownBy(() -> outputs(opened[0] = new CudaBackend(0, lstm), use), "number %d", n)
-          .isInstanceOf(OutOfDeviceMemoryException.class)
-          .hasMessageMatching("out of GPU memory in [^\n]+--batch[^\n]+");
-      try (Backend backend = opened[0] == null ? new CudaBackend(0, lstm) : opened[0]) {
+      try (Backend backend = openDespiteFailure(lstm)) {
+        if (Control.FAIL_ALLOCATION.get() > 0) {
+          assertOutOfMemory(catchThrowable(() -> outputs(backend, use)));
+        }
         assertThat(outputs(backend, use)).as("retry after number %d", n).isDeepEqualTo(expected);
       }
       assertThat(Control.LEAKED_OBJECTS.get()).as("number %d", n).isEqualTo(leaked);
     }
+  }
+
+  private static Backend openDespiteFailure(Lstm lstm) {
+    try {
+      return new CudaBackend(0, lstm);
+    } catch (AhemException e) {
+      assertOutOfMemory(e);
+      return new CudaBackend(0, lstm);
+    }
+  }
+
+  private static void assertOutOfMemory(Throwable thrown) {
+    assertThat(thrown)
+        .isInstanceOf(OutOfDeviceMemoryException.class)
+        .hasMessageMatching("out of GPU memory in [^\n]+--batch[^\n]+");
   }
 
   /** A caller that retries with smaller batches must not lose memory with every attempt. */
@@ -136,7 +151,7 @@ class InjectedFaultsTest {
       long bytes = Control.LIVE_BYTES.get();
       for (long n = 1; n <= allocations; n++) {
         Control.FAIL_ALLOCATION.set(n);
-        assertThatThrownBy(work::run).isInstanceOf(OutOfDeviceMemoryException.class);
+        assertOutOfMemory(catchThrowable(work::run));
         assertThat(Control.LIVE_BYTES.get()).as("bytes after number %d", n).isEqualTo(bytes);
       }
     }
