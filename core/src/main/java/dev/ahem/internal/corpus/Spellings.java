@@ -17,7 +17,8 @@ final class Spellings {
   private final Map<String, Optional<String>> mapped = new HashMap<>();
   private final Map<String, String> names = new HashMap<>();
   private final Map<String, Long> renamed = new TreeMap<>();
-  private final Map<String, Long> unmapped = new TreeMap<>();
+  private final Map<String, Long> own = new TreeMap<>();
+private final Map<String, Long> unmapped = new TreeMap<>();
 
   /** A transcript with its mapped spellings marked, and the classes that it holds in order. */
   record Marked(String text, List<String> classes) {}
@@ -52,6 +53,8 @@ final class Spellings {
     }
     if (label == null) {
       unmapped.merge(name, 1L, Long::sum);
+    } else if (!known(text)) {
+      own.merge(name, 1L, Long::sum);
     } else if (!label.equals(name)) {
       renamed.merge(name + " as " + (label.isEmpty() ? "no event" : label), 1L, Long::sum);
     }
@@ -87,6 +90,9 @@ final class Spellings {
   void report(String corpus, Problems problems) {
     if (!renamed.isEmpty()) {
       problems.note(corpus + ": read " + commonest(renamed));
+    }
+    if (!own.isEmpty()) {
+      problems.note(corpus + ": unmapped, so classes of their own: " + commonest(own));
     }
     if (!unmapped.isEmpty()) {
       problems.warning(

@@ -1,5 +1,6 @@
 package dev.ahem.internal.corpus;
 
+import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.AhemException;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.labels.TextFiles;
@@ -119,11 +120,12 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
   }
 
   static String usualName(String split) {
-    return switch (lower(split)) {
+    String name = split.isEmpty() ? split : LabelMap.name(split).replaceFirst("\\.$", "");
+ return switch (name) {
       case "training" -> "train";
       case "devel", "development", "val", "valid", "validation" -> "dev";
       case "testing" -> "test";
-      default -> lower(split);
+      default -> name;
     };
   }
 

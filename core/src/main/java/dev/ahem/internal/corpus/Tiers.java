@@ -1,5 +1,6 @@
 package dev.ahem.internal.corpus;
 
+import java.util.Collections;
 import dev.ahem.internal.labels.Annotation;
 import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
@@ -25,6 +26,14 @@ final class Tiers {
   private static final Pattern PHONES = word("phones?|phonemes?|phon|syllables?|mau|kan");
   private static final Pattern WORDS =
       word("words?|ort|ortho\\w*|text|transcri\\w+|utt|utterances?|sentences?|phrases?|tokens?");
+
+  private static final Pattern ARPABET =
+      Pattern.compile(
+          "(a[aehowyx]|ch|dh|e[hry]|hh|i[hy]|jh|ng|o[wy]|sh|th|u[hw]|zh|[bdfgklmnprstvwyz])\\d?(_[bies])?");
+
+  /** Nobody names a class so. */
+  private static final Set<String> FUNCTION_WORDS =
+      Set.of("the", "and", "of", "to", "is", "it", "that", "this", "so", "you", "we", "was", "but");
 
   private final Map<String, Census> tiers = new LinkedHashMap<>();
   private final Map<Track, Kind> kinds = new HashMap<>();
@@ -85,13 +94,15 @@ final class Tiers {
     if (census.distinct.equals(Set.of(name))) {
       return Kind.CLASSES; // As Ahem writes them, even for a class named "phone".
     }
-    if (PHONES.matcher(name).find()) {
+    long arpabet = census.distinct.stream().filter(ARPABET.asMatchPredicate()).count();
+    if (PHONES.matcher(name).find() || (arpabet >= 10 && 5 * arpabet >= 4L * distinct)) {
       return chosen.contains(name) ? Kind.WORDS : Kind.PHONES;
     }
     // Classes are few, short and come again; words do not.
     boolean running =
         distinct > MOST_CLASSES
-            || (distinct >= 8 && 2 * distinct > census.texts)
+            || (distinct >= (name.equals(Track.CTM) ? 2 : 8) && 2 * distinct > census.texts)
+            || !Collections.disjoint(census.distinct, FUNCTION_WORDS)
             || 5 * census.sentences > census.all;
     return running || WORDS.matcher(name).find() ? Kind.WORDS : Kind.CLASSES;
   }

@@ -77,7 +77,7 @@ public final class LabelMap {
 
   /** A spelling as the name of a class: in lower case, with single spaces and without brackets. */
   public static String name(String text) {
-    String name = Normalizer.normalize(text, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    String name = Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     name = Cells.strip(SPACES.matcher(name).replaceAll(" "));
     int from = 0;
     int last = name.length() - 1;
@@ -111,7 +111,7 @@ public final class LabelMap {
   /** The signal of a text that is one mark, such as {@code (F um)}. */
   private static @Nullable String markedSignal(String text) {
     boolean bracketed = text.startsWith("(") && text.indexOf(')') == text.length() - 1;
-    if (!bracketed && !(text.startsWith("<") && text.indexOf(' ') < 0)) {
+    if (!bracketed && !text.matches("<\\w{4,}>[^<>\\s]++")) {
       return null;
     }
     try {

@@ -1,5 +1,6 @@
 package dev.ahem.internal.labels;
 
+import java.util.Comparator;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -179,7 +180,9 @@ public final class Table {
         }
       }
     }
-    headers.sort((a, b) -> Long.compare(b.columns().recognised(), a.columns().recognised()));
+    headers.sort(
+        Comparator.comparingLong((Header each) -> -each.columns().recognised())
+            .thenComparingInt(each -> -each.cells().size()));
     return headers;
   }
 

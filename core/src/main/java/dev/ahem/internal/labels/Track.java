@@ -13,6 +13,9 @@ public record Track(
     String audio, int channel, String tier, Kind kind, String speaker, String call, String split) {
   public static final int MAX_CHANNEL = 64;
 
+  /** The tier of everything in a CTM file. */
+  public static final String CTM = "ctm";
+
   private static final Pattern CHANNEL = Pattern.compile(" \\(channel ([1-9]\\d?)\\)$");
 
   /** What the annotations' texts are. */
