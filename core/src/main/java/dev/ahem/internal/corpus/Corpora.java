@@ -68,6 +68,6 @@ public final class Corpora {
         }
       }
     }
-    return drafts.isEmpty() ? new FolderReader(path, options, problems).read(files) : drafts;
+    return files.isEmpty() ? new FolderReader(path, options, problems).read(files) : drafts;
   }
 }

@@ -42,10 +42,10 @@ final class FolderReader {
     if (!folder && AudioFiles.isAudio(path)) {
       throw new AhemException(path + ": is audio; give its folder or its label file");
     }
-    List<Draft.Source> sources = new ArrayList<>();
+    
     String format = options.labels().toLowerCase(Locale.ROOT).replaceFirst("^\\.", "");
     boolean own = format.isEmpty() || LabelFile.EXTENSIONS.contains(format);
-    sources.addAll(search(own ? path : Path.of(options.labels()), own ? format : ""));
+    List<Draft.Source> sources = new ArrayList<>(search(own ? path : Path.of(options.labels()), own ? format : ""));
     if (sources.isEmpty()) {
       throw new AhemException(
           path
@@ -57,18 +57,16 @@ final class FolderReader {
       sources.removeIf(source -> files.contains(source.file()));
       files.forEach(file -> sources.add(new Draft.Source(file, true)));
     }
-    sources.sort((a, b) -> Boolean.compare(a.alignmentOnly(), b.alignmentOnly()));
     for (Draft.Source source : sources) {
       filesRead.add(source.file());
-      LabelFile labels = LabelFile.read(source.file(), problems);
-      attach(labels, source);
-      if (labels.listsEventsOnly() && !source.alignmentOnly() && folder) {
+      if (!source.alignmentOnly() && attach(source).listsEventsOnly()) {
         covered.add((own ? folderOf(source.file()) : path).toAbsolutePath().normalize());
       }
     }
     if (folder) {
       accountForTheRest();
     }
+    sources.stream().filter(Draft.Source::alignmentOnly).forEach(this::attach);
     return List.copyOf(drafts.values());
   }
 
@@ -94,7 +92,8 @@ final class FolderReader {
     return !options.needsAudio() && (!folder || finder.all().isEmpty());
   }
 
-  private void attach(LabelFile labels, Draft.Source source) {
+  private LabelFile attach(Draft.Source source) {
+LabelFile labels = LabelFile.read(source.file(), problems);
     Map<String, Optional<Draft>> named = new HashMap<>();
     Map<Draft, String> firstNames = new HashMap<>();
     List<Annotation> annotations = labels.annotations();
@@ -107,7 +106,8 @@ final class FolderReader {
               annotation.track().audio(),
               name -> Optional.ofNullable(draft(name, source, annotation.line(), firstNames)))
           .ifPresent(draft -> draft.add(source, annotation));
-    }
+ }
+ return labels;
   }
 
   private @Nullable Draft draft(
@@ -119,11 +119,8 @@ final class FolderReader {
         throw new AhemException("there is no audio for " + Problems.quote(name));
       }
       audio = audio != null ? audio : imagined(name, source.file(), written.isEmpty());
-      String key = AudioFinder.absolute(audio);
       if (source.alignmentOnly()) {
-        return drafts.containsKey(key) || Files.exists(audio) && isCovered(audio)
-            ? open(audio)
-            : null;
+        return drafts.get(AudioFinder.absolute(audio));
       }
       Draft draft = open(audio);
       String first = firstNames.computeIfAbsent(draft, each -> name);

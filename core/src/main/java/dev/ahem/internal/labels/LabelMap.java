@@ -88,9 +88,17 @@ public final class LabelMap {
     return name.substring(from, last + 1).strip();
   }
 
+  /** True of "((a))", but not of "(a) and (b)". */
   private static boolean encloses(String name, int from, int last) {
     int kind = "<[({*\"".indexOf(name.charAt(from));
-    return kind >= 0 && from < 3 && name.indexOf(">])}*\"".charAt(kind), from + 1) == last;
+    if (kind < 0 || from >= 3) {
+      return false;
+    }
+    char closing = ">])}*\"".charAt(kind);
+    int first = name.indexOf(closing, from + 1);
+    return first >= 0
+        && first <= last
+        && name.substring(first, last + 1).chars().allMatch(c -> c == closing);
   }
 
   private static String withoutPunctuation(String name) {
