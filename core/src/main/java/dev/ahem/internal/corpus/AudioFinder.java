@@ -34,6 +34,16 @@ final class AudioFinder {
         return beside;
       }
       Path found = index().find(absolute(beside), absolute(labelFile));
+      // If the folder that the name gives is there, a namesake elsewhere is another recording.
+      Path folder = beside.toAbsolutePath().getParent();
+      if (found != null
+          && path.contains("/")
+          && !Path.of(path).isAbsolute()
+          && folder != null
+          && Files.isDirectory(folder)
+          && !found.toAbsolutePath().normalize().startsWith(folder.normalize())) {
+        found = null;
+      }
       Path asGiven = Path.of(path).normalize();
       // A file that exists under that very name is never mistaken for a namesake in the corpus.
       boolean stands = isRecording(asGiven) && asGiven.getNameCount() > 1;

@@ -42,10 +42,11 @@ final class FolderReader {
     if (!folder && AudioFiles.isAudio(path)) {
       throw new AhemException(path + ": is audio; give its folder or its label file");
     }
-    
+
     String format = options.labels().toLowerCase(Locale.ROOT).replaceFirst("^\\.", "");
     boolean own = format.isEmpty() || LabelFile.EXTENSIONS.contains(format);
-    List<Draft.Source> sources = new ArrayList<>(search(own ? path : Path.of(options.labels()), own ? format : ""));
+    List<Draft.Source> sources =
+        new ArrayList<>(search(own ? path : Path.of(options.labels()), own ? format : ""));
     if (sources.isEmpty()) {
       throw new AhemException(
           path
@@ -93,7 +94,7 @@ final class FolderReader {
   }
 
   private LabelFile attach(Draft.Source source) {
-LabelFile labels = LabelFile.read(source.file(), problems);
+    LabelFile labels = LabelFile.read(source.file(), problems);
     Map<String, Optional<Draft>> named = new HashMap<>();
     Map<Draft, String> firstNames = new HashMap<>();
     List<Annotation> annotations = labels.annotations();
@@ -106,8 +107,8 @@ LabelFile labels = LabelFile.read(source.file(), problems);
               annotation.track().audio(),
               name -> Optional.ofNullable(draft(name, source, annotation.line(), firstNames)))
           .ifPresent(draft -> draft.add(source, annotation));
- }
- return labels;
+    }
+    return labels;
   }
 
   private @Nullable Draft draft(
@@ -116,7 +117,10 @@ LabelFile labels = LabelFile.read(source.file(), problems);
     try {
       Path audio = withoutAudio() ? null : finder.find(name, source.file());
       if (audio == null && options.needsAudio() && !source.alignmentOnly()) {
-        throw new AhemException("there is no audio for " + Problems.quote(name));
+        problems.error(
+            source.file(),
+            written.isEmpty() ? 0 : line,
+            "there is no audio for " + Problems.quote(name));
       }
       audio = audio != null ? audio : imagined(name, source.file(), written.isEmpty());
       if (source.alignmentOnly()) {

@@ -7,6 +7,7 @@ import dev.ahem.internal.audio.AudioSource;
 import dev.ahem.internal.compute.CtcTargets;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.transcript.Transcript;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,6 +117,9 @@ public record Inspection(
   }
 
   private static Optional<Header> header(Path file, Problems problems) {
+    if (!Files.exists(file)) {
+      return Optional.empty(); // The reader has told of it, with the line that names it.
+    }
     try (AudioSource source = AudioFiles.open(file)) {
       String warning = source.warning();
       if (warning != null) {

@@ -127,6 +127,10 @@ final class Interpreter {
         return;
       }
     }
+    if (tiers.isProse(annotation.track()) && spellings.isOrdinaryWord(text)) {
+      spellings.leaveOut(text);
+      return;
+    }
     String label = spellings.classOf(text, kind == Kind.CLASSES);
     if (label != null) {
       events.add(new Event(label, annotation.start(), annotation.end(), 1));

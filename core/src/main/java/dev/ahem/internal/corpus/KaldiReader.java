@@ -69,8 +69,11 @@ final class KaldiReader {
     if (!transcribed && !timed) {
       throw new AhemException(folder + ": has wav.scp, but no text, events.tsv or CTM file");
     }
-    List<String> silent = new ArrayList<>(utterances.keySet());
-    silent.removeIf(id -> timed || !utterances.get(id).annotations.isEmpty());
+    List<String> silent =
+        utterances.values().stream()
+            .filter(each -> !timed && each.annotations.isEmpty())
+            .map(each -> each.id)
+            .toList();
     if (!silent.isEmpty()) {
       problems.warning(text.file() + ": has no line for " + Problems.some(silent) + "; left out");
       silent.forEach(utterances::remove);

@@ -3,58 +3,96 @@ package dev.ahem.internal.corpus;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.internal.labels.Problems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Finds, for each recording of a reference, the events that another set of labels gives it. */
 public final class Pairing {
-  private final Map<Recording, List<Event>> found = new IdentityHashMap<>();
+  private final IdentityHashMap<Recording, List<Event>> found = new IdentityHashMap<>();
   private final List<Recording> matched = new ArrayList<>();
   private final List<Recording> strangers = new ArrayList<>();
 
   /** The recordings that one name stands for: a whole file, its channels or its segments. */
-  private record Target(List<Recording> recordings, boolean inFileTime) {}
+  private record Target(String name, List<Recording> recordings, boolean inFileTime) {}
+
+  /** How well two names agree, the best last. */
+  private enum Fit {
+    LAST_PARTS,
+    WITHIN_CORPUS,
+    SAME_FILE
+  }
+
+  private record Claim(Recording recording, Target target, Fit fit) {}
 
   /**
-   * Pairs by name, whatever the folders and extensions. Two label files that each describe one
-   * unnamed recording are paired whatever they are called.
+   * Pairs by name, whatever the folders and extensions. A label file that names no recording is
+   * paired with a reference of one, whatever they are called.
    */
   public Pairing(Corpus reference, Corpus other, Problems problems) {
-    Map<String, List<Recording>> files = new LinkedHashMap<>();
-    NameIndex<Target> index = new NameIndex<>();
-    for (Recording recording : reference.recordings()) {
-      files.computeIfAbsent(name(recording), key -> new ArrayList<>()).add(recording);
+    List<Claim> claims = claims(reference, other, problems);
+    Fit best =
+        claims.stream().map(Claim::fit).max(Comparator.naturalOrder()).orElse(Fit.LAST_PARTS);
+    Map<String, String> owners = new HashMap<>();
+    for (Claim claim : claims) {
+      // Where others fit better, dev/1.wav is not another way to write test/1.wav.
+      if (claim.fit != best
+          && (claim.fit == Fit.LAST_PARTS || Files.exists(range(claim.recording).path()))) {
+        strangers.add(claim.recording);
+        continue;
+      }
+      String name = name(claim.recording);
+      String first = owners.computeIfAbsent(claim.target.name, key -> name);
+      if (NameIndex.stem(first).equals(NameIndex.stem(name))) {
+        matched.add(claim.recording);
+        problems.attempt(() -> give(claim.recording, claim.target));
+      } else {
+        problems.error("%s and %s both match %s".formatted(first, name, claim.target.name));
+      }
     }
-    files.forEach((name, recordings) -> index.add(name, new Target(recordings, true)));
-    NameIndex<Target> ids = new NameIndex<>();
-    reference.recordings().forEach(each -> ids.add(each.id(), new Target(List.of(each), false)));
+  }
+
+  private List<Claim> claims(Corpus reference, Corpus other, Problems problems) {
+    Map<String, List<Recording>> files = new LinkedHashMap<>();
+    NameIndex<Target> byId = new NameIndex<>();
+    for (Recording each : reference.recordings()) {
+      files.computeIfAbsent(name(each), key -> new ArrayList<>()).add(each);
+      byId.add(each.id(), new Target(each.id(), List.of(each), false));
+    }
+    NameIndex<Target> byFile = new NameIndex<>();
+    files.forEach((name, recordings) -> byFile.add(name, new Target(name, recordings, true)));
     boolean lone = files.size() == 1 && namesNoFile(other);
-    Map<Target, String> claims = new IdentityHashMap<>();
-    for (Recording recording : other.recordings()) {
+    List<Claim> claims = new ArrayList<>();
+    for (Recording each : other.recordings()) {
+      String name = lone ? files.keySet().iterator().next() : name(each);
       problems.attempt(
           () -> {
-            String name = lone ? files.keySet().iterator().next() : name(recording);
-            Target target = index.find(name, name);
-            target = target == null ? ids.find(recording.id(), "") : target;
+            Target target = byFile.find(name, name);
+            target = target == null ? byId.find(each.id(), "") : target;
             if (target == null) {
-              strangers.add(recording);
-              return;
+              strangers.add(each);
+            } else {
+              claims.add(new Claim(each, target, fit(name, each, target)));
             }
-            String first = Objects.requireNonNullElse(claims.putIfAbsent(target, name), name);
-            if (!NameIndex.stem(first).equals(NameIndex.stem(name))) {
-              throw new AhemException(
-                  "%s and %s both match %s"
-                      .formatted(first, name, target.recordings().get(0).id()));
-            }
-            matched.add(recording);
-            give(recording, target);
           });
     }
+    return claims;
+  }
+
+  private static Fit fit(String name, Recording recording, Target target) {
+    if (name.equals(target.name)) {
+      return Fit.SAME_FILE;
+    }
+    String id = target.recordings.get(0).fileId();
+    return NameIndex.agree(id, name) || NameIndex.agree(id, recording.fileId())
+        ? Fit.WITHIN_CORPUS
+        : Fit.LAST_PARTS;
   }
 
   public List<Event> eventsFor(Recording reference) {

@@ -56,6 +56,11 @@ public record Recording(
     return new Recording(id, audio, speakers, call, split, others, transcript, alignment);
   }
 
+  /** The id without the number of its channel. */
+  String fileId() {
+    return id.replaceFirst(":\\d+$", "");
+  }
+
   public boolean timed() {
     return Events.timed(events);
   }

@@ -18,7 +18,7 @@ final class Spellings {
   private final Map<String, String> names = new HashMap<>();
   private final Map<String, Long> renamed = new TreeMap<>();
   private final Map<String, Long> own = new TreeMap<>();
-private final Map<String, Long> unmapped = new TreeMap<>();
+  private final Map<String, Long> unmapped = new TreeMap<>();
 
   /** A transcript with its mapped spellings marked, and the classes that it holds in order. */
   record Marked(String text, List<String> classes) {}
@@ -34,6 +34,16 @@ private final Map<String, Long> unmapped = new TreeMap<>();
   /** Whether the text is empty or names silence or background. */
   boolean meansNothing(String text) {
     return LabelMap.NO_EVENT.equals(lookUp(text).orElse(null));
+  }
+
+  /** Whether running text means nothing more by it, even if it is also the name of a class. */
+  boolean isOrdinaryWord(String text) {
+    return options.map().isOrdinaryWord(text)
+        && (!options.classes().contains(name(text)) || Transcript.SIGNALS.contains(name(text)));
+  }
+
+  void leaveOut(String text) {
+    unmapped.merge(name(text), 1L, Long::sum);
   }
 
   String name(String text) {
@@ -52,7 +62,7 @@ private final Map<String, Long> unmapped = new TreeMap<>();
       label = options.classes().contains(label) ? label : null;
     }
     if (label == null) {
-      unmapped.merge(name, 1L, Long::sum);
+      leaveOut(text);
     } else if (!known(text)) {
       own.merge(name, 1L, Long::sum);
     } else if (!label.equals(name)) {
@@ -68,8 +78,13 @@ private final Map<String, Long> unmapped = new TreeMap<>();
     int parsed = 0;
     int depth = 0;
     for (String token : transcript.split("[\\s\\h]+", -1)) {
-      boolean tag = token.matches("[<\\[{(].*[>\\]})]");
-      if (depth == 0 && known(token) && !meansNothing(token) && !token.matches("<.*>.+")) {
+      // A mark with its word, such as <filler>um or (F um), is left to the transcript's parser.
+      if (depth == 0
+          && known(token)
+          && !isOrdinaryWord(token)
+          && !meansNothing(token)
+          && !token.matches("<.*>[^.,!?]+|\\([lfbdLFBD]\\P{IsLatin}.*")) {
+        boolean tag = token.matches("[<\\[{(*].*|&=.*");
         addMarks(text.substring(parsed), classes);
         String label = classOf(token, false);
         if (label != null) {

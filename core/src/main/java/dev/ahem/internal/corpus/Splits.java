@@ -1,7 +1,7 @@
 package dev.ahem.internal.corpus;
 
-import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.AhemException;
+import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.labels.TextFiles;
 import java.nio.file.Path;
@@ -90,7 +90,7 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
       List<String> names = new ArrayList<>(recording.speakers());
       names.add(recording.call());
       names.add(recording.id());
-      names.add(recording.id().replaceFirst(":\\d+$", "")); // All of its channels.
+      names.add(recording.fileId());
       for (String name : names) {
         groups.computeIfAbsent(lower(name), key -> new ArrayList<>()).add(recording.id());
       }
@@ -121,7 +121,7 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
 
   static String usualName(String split) {
     String name = split.isEmpty() ? split : LabelMap.name(split).replaceFirst("\\.$", "");
- return switch (name) {
+    return switch (name) {
       case "training" -> "train";
       case "devel", "development", "val", "valid", "validation" -> "dev";
       case "testing" -> "test";

@@ -1,12 +1,12 @@
 package dev.ahem.internal.corpus;
 
-import java.util.Collections;
 import dev.ahem.internal.labels.Annotation;
 import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.labels.Track;
 import dev.ahem.internal.labels.Track.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -71,10 +71,20 @@ final class Tiers {
     return track.kind() != Kind.UNKNOWN ? track.kind() : kinds.computeIfAbsent(track, this::decide);
   }
 
+  /** Whether the tier has so many words that "laughing" among them is just another. */
+  boolean isProse(Track track) {
+    Census census = tiers.get(key(track.tier()));
+    return kind(track) == Kind.WORDS
+        && census != null
+        && census.distinct.size() > MOST_CLASSES
+        && 2 * census.texts > census.all;
+  }
+
   private void count(Annotation annotation, Predicate<String> known) {
     Census census = tiers.computeIfAbsent(key(annotation.track().tier()), name -> new Census());
     String text = annotation.text();
-    if (annotation.track().kind() != Kind.UNKNOWN || text.isEmpty()) {
+    Kind kind = annotation.track().kind();
+    if ((kind != Kind.UNKNOWN && kind != Kind.WORDS) || text.isEmpty()) {
       return;
     }
     census.all++;
@@ -101,7 +111,7 @@ final class Tiers {
     // Classes are few, short and come again; words do not.
     boolean running =
         distinct > MOST_CLASSES
-            || (distinct >= (name.equals(Track.CTM) ? 2 : 8) && 2 * distinct > census.texts)
+            || (distinct >= (name.equals(Track.CTM) ? 2 : 8) && 2L * distinct > census.texts)
             || !Collections.disjoint(census.distinct, FUNCTION_WORDS)
             || 5 * census.sentences > census.all;
     return running || WORDS.matcher(name).find() ? Kind.WORDS : Kind.CLASSES;

@@ -40,7 +40,9 @@ final class CtmReader {
           double start = Times.seconds(fields[2]);
           double end = Math.round((start + Times.seconds(fields[3])) * 1e9) / 1e9;
           Side side = new Side(fields[0], fields[1].toUpperCase(Locale.ROOT));
-          Track track = tracks.computeIfAbsent(side, first -> new Track(first.audio(), 0, Track.CTM, kind, "", "", ""));
+          Track track =
+              tracks.computeIfAbsent(
+                  side, first -> new Track(first.audio(), 0, Track.CTM, kind, "", "", ""));
           words.add(new Word(side, new Annotation(track, fields[4], start, end, number)));
         });
     TreeSet<String> channels = new TreeSet<>();

@@ -4,10 +4,12 @@ import dev.ahem.AhemException;
 import dev.ahem.internal.transcript.Transcript;
 import java.text.Normalizer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,24 +20,35 @@ public final class LabelMap {
   /** What a spelling maps to when it means that nothing happens. */
   public static final String NO_EVENT = "";
 
-  /** On each line, a class and its other spellings. The last line has those of no event. */
-  private static final String SPELLINGS =
-      """
-      laughter laugh laughs laughing laughters lg chuckle chuckles giggle giggles lachen rire 笑 笑い
-      filler fillers filled_pause fp hesitation uh uhh um umm uhm er erm äh ähm euh えー えーと えっと
-      backchannel backchannels back_channel mhm mmhm mm_hm mm_hmm uh_huh uh_hum um_hum
-      disfluency disfluencies dysfluency
-       garbage background silence sil sp eps none
-      """;
+  /** On each line, a class and other names for it. The last line has those of no event. */
+  private static final Map<String, String> NAMES =
+      table(
+          """
+          laughter laugh laughs laughing laughters lg chuckle chuckles giggle giggles lachen rire 笑 笑い
+          filler fillers filled_pause fp hesitation
+          backchannel backchannels back_channel
+          disfluency disfluencies dysfluency
+           garbage background silence none
+          """);
+
+  /** What transcribers and aligners write for the sound itself. */
+  private static final Map<String, String> SOUNDS =
+      table(
+          """
+          filler uh uhh um umm uhm er erm äh ähm euh えー えーと えっと
+          backchannel mhm mmhm mm_hm mm_hmm uh_huh uh_hum um_hum
+           sil sp eps
+          """);
 
   private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
-  private static final Map<String, String> BUILT_IN = builtIn();
-  public static final LabelMap DEFAULT = new LabelMap(Map.of());
+  public static final LabelMap DEFAULT = new LabelMap(Map.of(), Set.of());
 
   private final Map<String, String> rules;
+  private final Set<String> kept;
 
-  private LabelMap(Map<String, String> rules) {
+  private LabelMap(Map<String, String> rules, Set<String> kept) {
     this.rules = rules;
+    this.kept = kept;
   }
 
   /**
@@ -46,33 +59,55 @@ public final class LabelMap {
   public LabelMap with(String spelling, String label) {
     Map<String, String> more = new LinkedHashMap<>(rules);
     more.put(name(spelling), name(label));
-    return new LabelMap(more);
+    return new LabelMap(more, kept);
   }
 
   /** Makes each of these classes stand for itself, unless a rule says otherwise. */
   public LabelMap keeping(List<String> classes) {
-    Map<String, String> more = new LinkedHashMap<>(rules);
-    classes.forEach(label -> more.putIfAbsent(name(label), name(label)));
-    return new LabelMap(more);
+    Set<String> more = new HashSet<>(kept);
+    classes.forEach(label -> more.add(name(label)));
+    return new LabelMap(rules, more);
   }
 
   /** The class, {@link #NO_EVENT}, or null for a spelling that no rule knows. */
   public @Nullable String classOf(String text) {
     String name = name(text);
     String bare = withoutPunctuation(name);
-    String label = rules.getOrDefault(name, rules.get(bare));
+    String label = ruleFor(name, bare);
     if (label != null) {
       return label;
     }
-    for (Map.Entry<String, String> rule : rules.entrySet()) {
-      label = matchesWildcard(rule.getKey(), name) ? rule.getValue() : label;
+    if (kept.contains(name) || kept.contains(bare)) {
+      return kept.contains(name) ? name : bare;
     }
-    if (label != null) {
-      return label;
-    }
-    label = BUILT_IN.get(bare.replace(' ', '_').replace('-', '_'));
+    label = NAMES.getOrDefault(key(bare), SOUNDS.get(key(bare)));
     label = label == null ? markedSignal(text) : label;
     return label == null ? null : rules.getOrDefault(label, label);
+  }
+
+  /**
+   * Whether, in running text, this is only a word: "laughing" is, "[laughing]" and "um" are not.
+   */
+  public boolean isOrdinaryWord(String text) {
+    String name = name(text);
+    String bare = withoutPunctuation(name);
+    return (text.isEmpty() || "<[({*%&（［＜".indexOf(text.charAt(0)) < 0)
+        && ruleFor(name, bare) == null
+        && (NAMES.containsKey(key(bare)) || !SOUNDS.containsKey(key(bare)));
+  }
+
+  private @Nullable String ruleFor(String name, String bare) {
+    String label = rules.getOrDefault(name, rules.get(bare));
+    if (label == null) {
+      for (Map.Entry<String, String> rule : rules.entrySet()) {
+        label = matchesWildcard(rule.getKey(), name) ? rule.getValue() : label;
+      }
+    }
+    return label;
+  }
+
+  private static String key(String name) {
+    return name.replace(' ', '_').replace('-', '_');
   }
 
   /** A spelling as the name of a class: in lower case, with single spaces and without brackets. */
@@ -130,9 +165,9 @@ public final class LabelMap {
     }
   }
 
-  private static Map<String, String> builtIn() {
+  private static Map<String, String> table(String lines) {
     Map<String, String> classes = new HashMap<>();
-    for (String line : SPELLINGS.lines().toList()) {
+    for (String line : lines.lines().toList()) {
       String[] spellings = line.split(" ", -1);
       for (String spelling : spellings) {
         classes.put(spelling, spellings[0]);

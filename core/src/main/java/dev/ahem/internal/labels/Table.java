@@ -1,12 +1,12 @@
 package dev.ahem.internal.labels;
 
-import java.util.Comparator;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.ahem.AhemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  */
 public final class Table {
   private static final int MOST_TITLE_LINES = 30;
-  private static final String SEPARATORS = "\t;,|";
+  private static final List<Character> SEPARATORS = List.of('\t', ';', ',', '|');
 
   private final Path file;
   private final String text;
@@ -170,7 +170,7 @@ public final class Table {
     int number = 0;
     for (String line : text.lines().limit(MOST_TITLE_LINES).toList()) {
       number++;
-      for (char separator : SEPARATORS.toCharArray()) {
+      for (char separator : SEPARATORS) {
         if (line.indexOf(separator) >= 0 && line.length() < 10_000) {
           List<String> cells = cells(line, separator);
           Columns columns = new Columns(cells);

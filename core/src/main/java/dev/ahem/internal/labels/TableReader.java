@@ -75,7 +75,7 @@ final class TableReader {
     String text = row.get(column);
     String closing = table.has("end") ? "end" : "duration";
     if (text.isEmpty() && row.get("start").isEmpty() && row.get(closing).isEmpty()) {
-      if (!table.has("file") || row.cells().size() == 1 && !looksLikeFile(row.get("file"))) {
+      if (!table.has("file") || (row.cells().size() == 1 && !looksLikeFile(row.get("file")))) {
         throw new AhemException("has no start, end or " + column);
       }
       annotations.add(Annotation.untimed(track, "", row.line()));

@@ -33,7 +33,7 @@ public record Roc(double area, double[] falsePositiveRates, double[] truePositiv
           Math.max(
               p > 0 ? positives[p - 1] : Float.NEGATIVE_INFINITY,
               n > 0 ? negatives[n - 1] : Float.NEGATIVE_INFINITY);
-      long above = positiveCount - p;
+      long above = (long) positiveCount - p;
       int negativesBefore = n;
       while (p > 0 && positives[p - 1] == threshold) {
         p--;

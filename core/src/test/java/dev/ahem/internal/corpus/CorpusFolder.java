@@ -30,7 +30,8 @@ abstract class CorpusFolder {
 
   /** Each tier is its name and then its texts, which last 0.1 s each. */
   void grid(String name, String... tiers) throws IOException {
-    StringBuilder text = new StringBuilder("\"ooTextFile\" \"TextGrid\" 0 2 <exists> " + tiers.length);
+    StringBuilder text =
+        new StringBuilder("\"ooTextFile\" \"TextGrid\" 0 2 <exists> " + tiers.length);
     for (String tier : tiers) {
       String[] parts = tier.split("\\|", -1);
       text.append("\n\"IntervalTier\" \"%s\" 0 2 %d".formatted(parts[0], parts.length - 1));
@@ -57,7 +58,12 @@ abstract class CorpusFolder {
   /** For each recording, its id and its events as CLASS@START. */
   static List<String> summary(Corpus corpus) {
     return corpus.recordings().stream()
-        .map(r -> r.id() + r.events().stream().map(e -> " " + e.label() + "@" + e.start()).collect(Collectors.joining()))
+        .map(
+            r ->
+                r.id()
+                    + r.events().stream()
+                        .map(e -> " " + e.label() + "@" + e.start())
+                        .collect(Collectors.joining()))
         .toList();
   }
 

@@ -14,7 +14,8 @@ class FolderTest extends CorpusFolder {
   @Test
   void aTableOfEventsCoversItsFolder() throws IOException {
     audio("a.wav", "deep/B.WAV", "quiet.wav");
-    text("events.tsv", "file\tstart\tend\tlabel", "a.wav\t1\t1.5\tUm", "C:\\x\\b.flac\t0\t1\tCough");
+    text(
+        "events.tsv", "file\tstart\tend\tlabel", "a.wav\t1\t1.5\tUm", "C:\\x\\b.flac\t0\t1\tCough");
     text("words.tsv", "file\tstart\tend\tword", "a.wav\t0\t1\tuh", "quiet\t0\t1\tuh");
     text("LICENCE.txt", "Not labels.");
     Corpus corpus = read();
@@ -36,8 +37,11 @@ class FolderTest extends CorpusFolder {
     text("train/labels.txt", header, "S1,F19-R,Female,5.5,filler,0.1,0.2,laughter,1,2");
     text("test/labels.txt", header, "S1,F20-C,Male,0");
     Corpus corpus = read();
-    assertThat(summary(corpus)).containsExactly("test/data/S1", "train/data/S1 filler@0.1 laughter@1.0");
-    assertThat(corpus.recordings()).map(r -> r.split() + " " + r.call()).containsExactly("test F20", "train F19");
+    assertThat(summary(corpus))
+        .containsExactly("test/data/S1", "train/data/S1 filler@0.1 laughter@1.0");
+    assertThat(corpus.recordings())
+        .map(r -> r.split() + " " + r.call())
+        .containsExactly("test F20", "train F19");
     assertThat(messages()).isEmpty();
   }
 
@@ -57,13 +61,26 @@ class FolderTest extends CorpusFolder {
     grid("a.TextGrid", "Ann|so|um|sp|yes", "phones|S|UH|ER", "noises||door|<laugh>");
     Corpus corpus = read();
     assertThat(summary(corpus)).containsExactly("a filler@0.1 door@0.1 laughter@0.2");
-    assertThat(corpus.recordings().get(0).alignment()).map(Event::label).containsExactly("s", "uh", "er");
-    assertThat(messages()).anyMatch(m -> m.startsWith("WARNING .: unmapped, so not events: so (1), yes (1)"));
-    assertThat(summary(read(folder, options(List.of("ANN"), List.of(), "")))).containsExactly("a filler@0.1");
+    assertThat(corpus.recordings().get(0).alignment())
+        .map(Event::label)
+        .containsExactly("s", "uh", "er");
+    assertThat(messages())
+        .anyMatch(m -> m.startsWith("WARNING .: unmapped, so not events: so (1), yes (1)"));
+    assertThat(summary(read(folder, options(List.of("ANN"), List.of(), ""))))
+        .containsExactly("a filler@0.1");
     assertThat(summary(read(folder, options(List.of(), List.of("yes", "um"), ""))))
         .containsExactly("a um@0.1 yes@0.3");
     read(folder, options(List.of("bob"), List.of(), ""));
     assertThat(problems.firstError()).isEqualTo("there is no tier 'bob', only ann, phones, noises");
+  }
+
+  @Test
+  void inProseTheNameOfAClassIsOnlyAWord() throws IOException {
+    audio("a.wav");
+    String words = String.join("|", IntStream.range(0, 50).mapToObj(i -> "w" + i).toList());
+    grid("a.TextGrid", "Ann|laughing|[laughing]|um|" + words);
+    assertThat(summary(read(folder, CorpusOptions.DEFAULT.keeping(List.of("laughter", "w1")))))
+        .containsExactly("a laughter@0.1 filler@0.2");
   }
 
   @Test
@@ -72,27 +89,42 @@ class FolderTest extends CorpusFolder {
     grid("a.TextGrid", "filler|filler");
     text("a.txt", "1\t2\tlaughter");
     read();
-    assertThat(problems.firstError()).contains("a: is labelled in both").endsWith("choose with --labels");
-    assertThat(summary(read(folder, options(List.of(), List.of(), "TextGrid")))).containsExactly("a filler@0.0");
+    assertThat(problems.firstError())
+        .contains("a: is labelled in both")
+        .endsWith("choose with --labels");
+    assertThat(summary(read(folder, options(List.of(), List.of(), "TextGrid"))))
+        .containsExactly("a filler@0.0");
     assertThat(problems.all()).isEmpty();
   }
 
   @Test
   void everyNameThatLeadsToNoAudioOrToSeveralIsListed() throws IOException {
     audio("x/a.wav", "y/a.wav", "x/b.wav");
-    text("events.csv", "file,start,end,label", "a,0,1,filler", "gone.wav,0,1,filler", "x/b.wav,0,1,filler", "y/b.wav,0,1,filler");
+    text(
+        "events.csv",
+        "file,start,end,label",
+        "a,0,1,filler",
+        "gone.wav,0,1,filler",
+        "x/b.wav,0,1,filler",
+        "z/b.wav,0,1,filler",
+        "y/b.wav,0,1,filler");
     read();
     assertThat(messages().stream().filter(m -> m.startsWith("ERROR")))
         .satisfiesExactly(
             m -> assertThat(m).contains("line 2", "could be ./x/a.wav, ./y/a.wav"),
             m -> assertThat(m).endsWith("line 3: there is no audio for 'gone.wav'"),
-            m -> assertThat(m).endsWith("line 5: 'x/b.wav' and 'y/b.wav' both lead to ./x/b.wav"));
+            m -> assertThat(m).endsWith("line 5: 'x/b.wav' and 'z/b.wav' both lead to ./x/b.wav"),
+            m -> assertThat(m).endsWith("line 6: there is no audio for 'y/b.wav'"));
   }
 
   @Test
   void aChannelColumnMakesARecordingOfEachSide() throws IOException {
     audio("a.wav");
-    text("events.csv", "file,start,end,label,channel", "a.wav,0,1,filler,1", "a.wav,1,2,filler,right");
+    text(
+        "events.csv",
+        "file,start,end,label,channel",
+        "a.wav,0,1,filler,1",
+        "a.wav,1,2,filler,right");
     Corpus corpus = read();
     assertThat(summary(corpus)).containsExactly("a:1 filler@0.0", "a:2 filler@1.0");
     Inspection.of(corpus, 0.01, problems);
@@ -107,14 +139,15 @@ class FolderTest extends CorpusFolder {
         "path\tsplit\tlabel\ttext",
         "a.wav\tTrain\tspeech\tso (F um) uh, <laugh> [noise] yes",
         "b.wav\tvalidation\tcough\t",
-        "c.wav\ttest\tspeech\tyes");
+        "c.wav\ttest\tspeech\tshe was laughing, and no filler");
     Corpus corpus = read();
     assertThat(corpus.timed()).isFalse();
     assertThat(corpus.splits()).containsExactly("train", "dev", "test");
     assertThat(corpus.recordings())
         .map(Recording::labelSequence)
         .containsExactly(List.of("filler", "filler", "laughter"), List.of("cough"), List.of());
-    assertThat(corpus.recordings().get(0).transcript()).isEqualTo("so (F um) <filler>uh, <laughter> [noise] yes");
+    assertThat(corpus.recordings().get(0).transcript())
+        .isEqualTo("so (F um) <filler>uh, <laughter> [noise] yes");
     assertThat(messages()).anyMatch(m -> m.contains("not events: noise (1)"));
   }
 
@@ -122,8 +155,14 @@ class FolderTest extends CorpusFolder {
   void inspectionListsEveryProblemAtOnce() throws IOException {
     audio("a.wav", "b.wav", "c.wav");
     text("broken.wav", "RIFF");
-    text("manifest.csv", "path,split,speaker,text", "a,train,Ann,hi", "b,test,ann," + "long ".repeat(30), "broken,test,Bo,hi");
-    text("events.csv", "file,start,end,label", "a,1.5,3,filler", "a,1.6,1.6,filler", "a,5,6,filler");
+    text(
+        "manifest.csv",
+        "path,split,speaker,text",
+        "a,train,Ann,hi",
+        "b,test,ann," + "long ".repeat(30),
+        "broken,test,Bo,hi");
+    text(
+        "events.csv", "file,start,end,label", "a,1.5,3,filler", "a,1.6,1.6,filler", "a,5,6,filler");
     Inspection found = Inspection.of(read(), 0.03, problems);
     assertThat(found.classes().get("filler")).isEqualTo(new Inspection.Tally(3, 1, 0, 0.5));
     assertThat(found.seconds()).isEqualTo(6);
@@ -141,7 +180,11 @@ class FolderTest extends CorpusFolder {
   void tooManyClassesOrNoLabelsAreRefused() throws IOException {
     audio("a.wav");
     assertThatThrownBy(this::read).hasMessageContaining("holds no labels");
-    text("a.csv", IntStream.rangeClosed(0, 257).mapToObj(i -> i == 0 ? "start,end,label" : "0,1,c" + i).toArray(String[]::new));
+    text(
+        "a.csv",
+        IntStream.rangeClosed(0, 257)
+            .mapToObj(i -> i == 0 ? "start,end,label" : "0,1,c" + i)
+            .toArray(String[]::new));
     read();
     assertThat(problems.firstError()).contains("has 257 classes, over the limit of 256");
   }
@@ -154,7 +197,8 @@ class FolderTest extends CorpusFolder {
         .hasSize(19);
     CorpusOptions labelsOnly = CorpusOptions.DEFAULT.withoutAudio();
     // The table's fillers were taken from this TextGrid.
-    Recording monologue = read(Outside.data("formats/mfa/cold_corpus.TextGrid"), labelsOnly).recordings().get(0);
+    Recording monologue =
+        read(Outside.data("formats/mfa/cold_corpus.TextGrid"), labelsOnly).recordings().get(0);
     assertThat(meetings.subset(r -> r.id().equals("cold_corpus")).recordings().get(0).events())
         .isSubsetOf(monologue.events());
     for (String name : List.of("pympi/sample_2.7.eaf", "pympi/sample_2.8.eaf")) {
@@ -164,7 +208,11 @@ class FolderTest extends CorpusFolder {
     }
     assertThat(summary(read(Outside.data("formats/audiomate/audacity_labels_de.txt"), labelsOnly)))
         .containsExactly("audacity_labels_de music@43352.824046 speech_male@43512.446969");
-    assertThat(read(Outside.data("formats/lhotse/supervision_with_scores.ctm"), labelsOnly).recordings().get(0).alignment())
+    assertThat(
+            read(Outside.data("formats/lhotse/supervision_with_scores.ctm"), labelsOnly)
+                .recordings()
+                .get(0)
+                .alignment())
         .hasSize(5)
         .endsWith(new Event("segment", 0.3, 0.4, 1));
   }

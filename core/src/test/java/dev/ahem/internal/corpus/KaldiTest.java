@@ -26,7 +26,11 @@ class KaldiTest extends CorpusFolder {
     List<Recording> recordings = read(directory(), CorpusOptions.DEFAULT).recordings();
     assertThat(problems.firstError()).isEmpty();
     assertThat(recordings)
-        .map(r -> "%s %s %s %s %s".formatted(r.split(), r.call(), r.speakers(), r.labelSequence(), r.audio().seconds()))
+        .map(
+            r ->
+                "%s %s %s %s %s"
+                    .formatted(
+                        r.split(), r.call(), r.speakers(), r.labelSequence(), r.audio().seconds()))
         .containsExactly("train call [ann] [filler, laughter] 0.75", "train call [bob] [] 1.0");
     assertThat(recordings.get(0).audio().read(note -> {})).hasSize(12_000);
   }
@@ -40,7 +44,8 @@ class KaldiTest extends CorpusFolder {
         .containsExactly(
             List.of(new Event("laughter", 0.5, 0.75, 1)),
             List.of(new Event("laughter", 0, 0.25, 1), new Event("filler", 0.5, 0.75, 1)));
-    assertThat(messages()).contains("WARNING ./data/train/ctm: left out 1 label outside all segments");
+    assertThat(messages())
+        .contains("WARNING ./data/train/ctm: left out 1 label outside all segments");
   }
 
   @Test

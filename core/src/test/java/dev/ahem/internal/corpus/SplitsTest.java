@@ -36,7 +36,10 @@ class SplitsTest extends CorpusFolder {
     Splits splits = Splits.of(corpus, 3);
     List<Corpus> parts = List.of(splits.train(), splits.dev(), splits.test());
     assertThat(parts).map(part -> part.recordings().size()).containsExactly(240, 60, 100);
-    assertThat(parts.stream().flatMap(p -> p.recordings().stream().flatMap(r -> Splits.links(r).stream()).distinct()))
+    assertThat(
+            parts.stream()
+                .flatMap(
+                    p -> p.recordings().stream().flatMap(r -> Splits.links(r).stream()).distinct()))
         .doesNotHaveDuplicates();
     assertThat(Splits.of(corpus, 3)).isEqualTo(splits).isNotEqualTo(Splits.of(corpus, 4));
   }
@@ -44,14 +47,17 @@ class SplitsTest extends CorpusFolder {
   @Test
   void threeGroupsFillThreePartsAndTwoAreRefused() {
     Splits splits = Splits.of(calls(6), 0);
-    assertThat(Stream.of(splits.train(), splits.dev(), splits.test())).allMatch(p -> p.recordings().size() == 20);
+    assertThat(Stream.of(splits.train(), splits.dev(), splits.test()))
+        .allMatch(p -> p.recordings().size() == 20);
     assertThatThrownBy(() -> Splits.of(calls(4), 0)).hasMessageContaining("has 2 groups");
   }
 
   @Test
   void aMissingDevSetComesFromTheTrainingPart() {
     List<Recording> marked =
-        calls(12).recordings().stream().map(r -> r.withSplit(r.call().length() > 2 ? "test" : "train")).toList();
+        calls(12).recordings().stream()
+            .map(r -> r.withSplit(r.call().length() > 2 ? "test" : "train"))
+            .toList();
     Splits splits = Splits.of(new Corpus("calls", marked), 0);
     assertThat(splits.dev().recordings()).hasSize(20).allMatch(r -> r.split().equals("train"));
     assertThat(splits.train().recordings()).hasSize(80);

@@ -48,10 +48,10 @@ class IndependentReadersTest {
         selectObject: files
         name$ = Get string: i
         Read from file: folder$ + "/" + name$
-        Down to Table: "no", 6, "yes", "no"
+        Down to Table: "no", 15, "yes", "no"
         for row to object[selected()].nrow
           id = selected()
-          text$ = replace_regex$(object$[id, row, "text"], "\\s+", " ", 0)
+          text$ = replace$(object$[id, row, "text"], newline$, " ", 0)
           tmin = object[id, row, "tmin"]
           tmax = object[id, row, "tmax"]
           if index_regex(text$, "\\S")
@@ -69,7 +69,9 @@ class IndependentReadersTest {
 
   private List<String> praat(Path grids) throws Exception {
     Path script = Files.writeString(folder.resolve("list.praat"), PRAAT_LIST);
-    return Outside.run("praat", "--run", "--no-pref-files", "--utf8", script, grids).lines().toList();
+    return Outside.run("praat", "--run", "--no-pref-files", "--utf8", script, grids)
+        .lines()
+        .toList();
   }
 
   @Test
@@ -136,7 +138,8 @@ class IndependentReadersTest {
       assertThat(rows.stream().toList().get(3).getFields())
           .containsExactly("a \"b\".wav", "4.000", "4.000", ODD, "0.500", "2");
     }
-    assertThat(Outside.run("awk", "-F\t", "{ print NF, $2 - $1, $3 }", write(OutputFormat.AUDACITY)))
+    assertThat(
+            Outside.run("awk", "-F\t", "{ print NF, $2 - $1, $3 }", write(OutputFormat.AUDACITY)))
         .startsWith("3 1.5 filler (channel 1)\n3 1 filler (channel 1)\n3 0 " + ODD);
   }
 
@@ -152,7 +155,8 @@ class IndependentReadersTest {
       found.add(xpath.evaluate(row.replace("$", "(//ALIGNABLE_ANNOTATION)[" + i + "]"), document));
     }
     assertThat(found)
-        .containsExactly("1000 2500 filler", "2000 3000 filler", "9000 3661007 filler", "4000 4001 " + ODD);
+        .containsExactly(
+            "1000 2500 filler", "2000 3000 filler", "9000 3661007 filler", "4000 4001 " + ODD);
     String dangling = "count(//TIER[not(@LINGUISTIC_TYPE_REF = //@LINGUISTIC_TYPE_ID)])";
     assertThat(xpath.evaluate(dangling, document)).isEqualTo("0");
   }

@@ -21,7 +21,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class RoundTripTest {
   private static final List<String> PIECES =
-      List.of("a", "é", "笑", "😀", "\"", "'", ",", ";", "=", "-", "@", "&amp;", "<i>", "-->", "!", "1", "x y");
+      List.of(
+          "a", "é", "笑", "😀", "\"", "'", ",", ";", "=", "-", "@", "&amp;", "<i>", "-->", "!", "1",
+          "x y");
 
   @TempDir Path folder;
 
@@ -47,9 +49,17 @@ class RoundTripTest {
           LabelFile.read(file, problems).annotations().stream().filter(Annotation::timed).toList();
       assertThat(problems.all()).as(Files.readString(file)).isEmpty();
       assertThat(read)
-          .map(a -> new Written(a.track().channel(), a.text(), Math.round(a.start() * 1e3) / 1e3, Math.round(a.end() * 1e3) / 1e3))
-          .containsExactlyInAnyOrderElementsOf(events.stream().map(e -> asKept(format, e)).toList());
-      assertThat(read).allMatch(a -> a.track().audio().equals(format.holdsManyFiles() ? audio : ""));
+          .map(
+              a ->
+                  new Written(
+                      a.track().channel(),
+                      a.text(),
+                      Math.round(a.start() * 1e3) / 1e3,
+                      Math.round(a.end() * 1e3) / 1e3))
+          .containsExactlyInAnyOrderElementsOf(
+              events.stream().map(e -> asKept(format, e)).toList());
+      assertThat(read)
+          .allMatch(a -> a.track().audio().equals(format.holdsManyFiles() ? audio : ""));
     }
   }
 

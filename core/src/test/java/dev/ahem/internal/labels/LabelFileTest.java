@@ -61,7 +61,8 @@ class LabelFileTest {
               "a.txt", AUDACITY,
               "a.ctm", CTM,
               "a.vtt", VTT,
-              "a.json", "[{\"file\": \"a\", \"start\": 1, \"end\": 2.5, \"label\": \"um\", \"x\": [1]}]",
+              "a.json",
+                  "[{\"file\": \"a\", \"start\": 1, \"end\": 2.5, \"label\": \"um\", \"x\": [1]}]",
               "a.csv", "file;start;end;label;channel\n\"a;b\";1,5;0:02;um;2\n",
               "a.tsv", "path\ttext\tlabels\na\tso (F um)\tfiller filler\n",
               "labels.txt", "Sample,original_spk,gender,original_time\nS1,F1-R,F,0,filler,1,2\n"));
@@ -76,16 +77,27 @@ class LabelFileTest {
   private List<String> read(Path file) {
     return LabelFile.read(file, problems).annotations().stream()
         .filter(Annotation::timed)
-        .map(a -> "%s/%s/%d %s %s %s".formatted(a.track().tier(), a.track().speaker(), a.track().channel(), a.start(), a.end(), a.text()))
+        .map(
+            a ->
+                "%s/%s/%d %s %s %s"
+                    .formatted(
+                        a.track().tier(),
+                        a.track().speaker(),
+                        a.track().channel(),
+                        a.start(),
+                        a.end(),
+                        a.text()))
         .toList();
   }
 
   @Test
   void shortTextGridInEitherEncoding() throws IOException {
-    List<String> expected = List.of("A - words/A/0 1.0 2.5 say \"äh\" \ntwice", "marks//2 0.5 0.5 laugh");
+    List<String> expected =
+        List.of("A - words/A/0 1.0 2.5 say \"äh\" \ntwice", "marks//2 0.5 0.5 laugh");
     assertThat(read("a.TextGrid", SHORT_GRID)).isEqualTo(expected);
     String windows = SHORT_GRID.replace("\n", "\r\n");
-    assertThat(read(Files.writeString(folder.resolve("b.textgrid"), windows, UTF_16))).isEqualTo(expected);
+    assertThat(read(Files.writeString(folder.resolve("b.textgrid"), windows, UTF_16)))
+        .isEqualTo(expected);
   }
 
   @Test
@@ -101,7 +113,10 @@ class LabelFileTest {
   void elanSubdivisionsShareTheirParentsTime() throws IOException {
     assertThat(read("a.eaf", ELAN))
         .containsExactly(
-            "parts//0 3.0 3.5 m", "parts//0 2.5 3.0 u", "words/Ann/0 1.5 2.5 <laugh>", "words/Ann/0 2.5 3.5 um");
+            "parts//0 3.0 3.5 m",
+            "parts//0 2.5 3.0 u",
+            "words/Ann/0 1.5 2.5 <laugh>",
+            "words/Ann/0 2.5 3.5 um");
   }
 
   @Test
@@ -122,7 +137,8 @@ class LabelFileTest {
   void audacityCtmAndSubtitles() throws IOException {
     assertThat(read("a.txt", AUDACITY)).containsExactly("//0 1.5 2.0 soft laugh", "//0 3.0 3.0 ");
     assertThat(read("a.txt", "Day 1\n\"1.5\",\"2.0\",\"um\"\n")).containsExactly("//0 1.5 2.0 um");
-    assertThat(read("a.ctm", CTM)).containsExactly("ctm//1 1.1 1.3 uh", "ctm//2 2.0 3.0 [laughter]");
+    assertThat(read("a.ctm", CTM))
+        .containsExactly("ctm//1 1.1 1.3 uh", "ctm//2 2.0 3.0 [laughter]");
     assertThat(read("a.ctm", "call 1 1 1 uh")).containsExactly("ctm//0 1.0 2.0 uh");
     assertThat(read("a.vtt", VTT)).containsExactly("//0 1.0 2.0 [a & b]", "//0 3600.0 3601.0 um");
     assertThat(problems.firstError()).isEmpty();

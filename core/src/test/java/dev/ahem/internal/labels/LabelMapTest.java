@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 class LabelMapTest {
   @Test
   void usualSpellings() {
-    assertThat(Stream.of("UM", "uh,", "%um", "(F eto)", "<filler>so", "Filled pause", "Ähm", "ｆｉｌｌｅｒ"))
+    assertThat(
+            Stream.of("UM", "uh,", "%um", "(F eto)", "<filler>so", "Filled pause", "Ähm", "ｆｉｌｌｅｒ"))
         .allMatch(text -> "filler".equals(LabelMap.DEFAULT.classOf(text)));
     assertThat(Stream.of("<laugh>", "[Laughter]", "{LG}", "((laughs))", "&=laughs", "*chuckles*"))
         .allMatch(text -> "laughter".equals(LabelMap.DEFAULT.classOf(text)));
@@ -22,7 +23,11 @@ class LabelMapTest {
   @Test
   void theUsersRulesComeFirst() {
     LabelMap map =
-        LabelMap.DEFAULT.with("um", "").with("*-", "Disfluency").with("laughter", "joy").keeping(List.of("uh", "um"));
+        LabelMap.DEFAULT
+            .with("um", "")
+            .with("*-", "Disfluency")
+            .with("laughter", "joy")
+            .keeping(List.of("uh", "um"));
     assertThat(Stream.of("Um", "uh", "er", "th-", "<laugh>").map(map::classOf))
         .containsExactly("", "uh", "filler", "disfluency", "joy");
   }

@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TableTest {
-  private static final List<String> CLEAN = List.of("a.wav 1.5 2.25 laughter", "b.wav 62.5 63.0 filler");
+  private static final List<String> CLEAN =
+      List.of("a.wav 1.5 2.25 laughter", "b.wav 62.5 63.0 filler");
 
   @TempDir Path folder;
   private final Problems problems = new Problems();
@@ -27,7 +28,9 @@ class TableTest {
 
   private List<String> read(Path file) {
     return LabelFile.read(file, problems).annotations().stream()
-        .map(a -> a.track().audio() + " " + a.start() + " " + a.end() + " " + LabelMap.name(a.text()))
+        .map(
+            a ->
+                a.track().audio() + " " + a.start() + " " + a.end() + " " + LabelMap.name(a.text()))
         .toList();
   }
 
@@ -37,8 +40,7 @@ class TableTest {
         "file,start,end,label\na.wav,1.5,2.25,laughter\nb.wav,62.5,63,filler\n",
         "\ufefffile\tstart\tend\tlabel\r\na.wav\t1.5\t2.25\tlaughter\r\nb.wav\t62.5\t63\tfiller",
         "sep=;\rfile;start;end;label\ra.wav;1,5;2,25;LAUGHTER\r;;;\rb.wav;62,5;63;Filler\r",
-        "Labels, by file, class\n\n File , Start (s) , End (s), Label,,\n a.wav , 1.5,2.25, \"laughter\"\n"
-            + "\n# second day\nb.wav,62.5,63,filler\u00a0,,\n",
+        "Labels, by file, class\n\n File , Start (s) , End (s), Label,,\n a.wav , 1.5,2.25, \"laughter\"\n\n# second day\nb.wav,62.5,63,filler\u00a0,,\n",
         "\"Event\",\"Onset\",\"Duration\",\"File name\"\nlaughter,\"1,5\",\"0,75\",a.wav\nfiller,\"62,5\",\"0,5\",b.wav",
         "path|start_ms|end_ms|class|type\na.wav|1500|2250|laughter|x\nb.wav|62500|63000|filler|y",
         "file,start,end,label\na.wav,0:01.5,00:00:02.250,laughter\nfile,start,end,label\nb.wav,1:02.5,63 s,filler"
@@ -57,8 +59,11 @@ class TableTest {
 
   @Test
   void anotherEncodingIsRefusedRatherThanGuessed() throws IOException {
-    read(Files.writeString(folder.resolve("a.csv"), "file,start,end,label\nä.wav,1,2,um", ISO_8859_1));
-    assertThat(problems.firstError()).endsWith("a.csv: is not UTF-8 or UTF-16 text; save it as UTF-8");
+    read(
+        Files.writeString(
+            folder.resolve("a.csv"), "file,start,end,label\nä.wav,1,2,um", ISO_8859_1));
+    assertThat(problems.firstError())
+        .endsWith("a.csv: is not UTF-8 or UTF-16 text; save it as UTF-8");
   }
 
   @ParameterizedTest

@@ -30,12 +30,14 @@ class EventScorerTest {
     EventScores scores =
         score(
             List.of(laugh(1, 2), laugh(1.5, 3), laugh(6, 6), filler(10, 10.4), filler(20, 21)),
-            List.of(laugh(1.1, 2.4), laugh(2.5, 3), laugh(6.2, 7), laugh(10, 10.4), filler(30, 31)));
+            List.of(
+                laugh(1.1, 2.4), laugh(2.5, 3), laugh(6.2, 7), laugh(10, 10.4), filler(30, 31)));
     assertThat(scores.timed().counts()).containsExactly(new Counts(2, 4, 2), new Counts(0, 1, 2));
     assertThat(scores.count().counts()).containsExactly(new Counts(2, 4, 2), new Counts(1, 1, 2));
     assertThat(scores.boundary().of("laughter").hits()).isEqualTo(1);
     assertThat(scores.timed().meanF1()).isEqualTo((4 / 6.0 + 0) / 2);
-    assertThat(scores.confusion().counts()).isEqualTo(new long[][] {{0, 1, 1}, {0, 2, 0}, {1, 1, 0}});
+    assertThat(scores.confusion().counts())
+        .isEqualTo(new long[][] {{0, 1, 1}, {0, 2, 0}, {1, 1, 0}});
   }
 
   @Test
@@ -67,7 +69,11 @@ class EventScorerTest {
       List<Event> found = crowd(random, 50);
       EventScores scores = score(truth, found);
       assertThat(scores.timed().of("laughter").hits())
-          .isEqualTo(most(truth, found, (r, d) -> d.start() < r.end() + 0.201 && d.end() > r.start() - 0.201));
+          .isEqualTo(
+              most(
+                  truth,
+                  found,
+                  (r, d) -> d.start() < r.end() + 0.201 && d.end() > r.start() - 0.201));
       assertThat(scores.boundary().of("laughter").hits())
           .isEqualTo(
               most(
@@ -83,7 +89,8 @@ class EventScorerTest {
   @Test
   void aHundredThousandEventsInOneRecording() {
     List<Event> truth = IntStream.range(0, 100_000).mapToObj(i -> laugh(i, i + 0.3)).toList();
-    List<Event> found = IntStream.range(0, 50_000).mapToObj(i -> laugh(2 * i, 2 * i + 0.4)).toList();
+    List<Event> found =
+        IntStream.range(0, 50_000).mapToObj(i -> laugh(2 * i, 2 * i + 0.4)).toList();
     assertThat(score(truth, found).boundary().of("laughter").hits()).isEqualTo(50_000);
   }
 

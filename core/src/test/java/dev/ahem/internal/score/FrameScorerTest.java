@@ -20,7 +20,8 @@ class FrameScorerTest {
             new Event("cough", 0.4, 0.6, 1),
             new Event("filler", 0.69, 0.69, 1),
             new Event("laughter", 0.8, 99, 1));
-    assertThat(FrameLabels.of(events, CLASSES, 10, 0.1)).containsExactly(0, 1, 2, 1, 0, 0, 2, 0, 1, 1);
+    assertThat(FrameLabels.of(events, CLASSES, 10, 0.1))
+        .containsExactly(0, 1, 2, 1, 0, 0, 2, 0, 1, 1);
   }
 
   @Test
@@ -61,6 +62,8 @@ class FrameScorerTest {
       area += (x[i] - x[i - 1]) * (y[i] + y[i - 1]) / 2;
     }
     assertThat(area).isCloseTo(roc.area(), within(1e-4));
-    assertThat(roc.area()).as("the normal distribution at 1 / sqrt 2").isCloseTo(0.760, within(0.01));
+    assertThat(roc.area())
+        .as("the normal distribution at 1 / sqrt 2")
+        .isCloseTo(0.760, within(0.01));
   }
 }

@@ -13,20 +13,27 @@ import tools.jackson.databind.json.JsonMapper;
 /** Against scikit-learn and SciPy, through src/test/python/make_score_fixtures.py. */
 class ScoreFixturesTest {
   record Frames(
-      int[] labels, float[] scores, double[] areas, double accuracy, double majority, long[] confusion) {}
+      int[] labels,
+      float[] scores,
+      double[] areas,
+      double accuracy,
+      double majority,
+      long[] confusion) {}
 
   record Pairs(int[] references, int[] detections, long timed, long boundary) {}
 
   record Cases(List<Frames> frames, List<Pairs> events) {}
 
   private static final Cases CASES =
-      new JsonMapper().readValue(ScoreFixturesTest.class.getResourceAsStream("scores.json"), Cases.class);
+      new JsonMapper()
+          .readValue(ScoreFixturesTest.class.getResourceAsStream("scores.json"), Cases.class);
 
   @Test
   void frameScoresAreScikitLearns() {
     assertThat(CASES.frames()).hasSize(2);
     for (Frames each : CASES.frames()) {
-      FrameScores scores = new FrameScorer(List.of("a", "b")).add(each.labels, each.scores).scores();
+      FrameScores scores =
+          new FrameScorer(List.of("a", "b")).add(each.labels, each.scores).scores();
       assertThat(scores.rocs().stream().mapToDouble(Roc::area).toArray())
           .containsExactly(each.areas, within(1e-12));
       assertThat(scores.uaauc()).isCloseTo((each.areas[0] + each.areas[1]) / 2, within(1e-12));
@@ -42,7 +49,9 @@ class ScoreFixturesTest {
     assertThat(CASES.events()).hasSize(12);
     for (Pairs each : CASES.events()) {
       EventScores scores =
-          new EventScorer(List.of("a")).add(events(each.references), events(each.detections)).scores();
+          new EventScorer(List.of("a"))
+              .add(events(each.references), events(each.detections))
+              .scores();
       assertThat(scores.timed().of("a").hits()).isEqualTo(each.timed);
       assertThat(scores.boundary().of("a").hits()).isEqualTo(each.boundary);
     }
