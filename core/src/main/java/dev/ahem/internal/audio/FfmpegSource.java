@@ -55,6 +55,7 @@ final class FfmpegSource implements AudioSource {
   private long silence;
   private int taken;
   private boolean damaged;
+  private boolean cutOff;
   private boolean ended;
   private boolean closed;
   private int bits;
@@ -70,7 +71,12 @@ final class FfmpegSource implements AudioSource {
     try {
       source.openContainer();
       source.openDecoder();
+      boolean ogg = source.container.iformat().name().getString().equals("ogg");
+      source.cutOff = ogg && file != null && !OggEnding.whole(file);
       return source;
+    } catch (IOException e) {
+      source.close();
+      throw FileErrors.of(name, e);
     } catch (AhemException e) {
       source.close();
       throw e;
@@ -238,6 +244,9 @@ final class FfmpegSource implements AudioSource {
     double found = (double) position / rate;
     if (ended && found < seconds - TIME_SLACK) {
       return PcmSource.endsEarly(name, found, seconds);
+    }
+    if (ended && cutOff) {
+      return name + ": the audio ends early, without its last page; using what is there";
     }
     return damaged ? name + ": part of the audio is damaged or cut off; using the rest" : null;
   }

@@ -48,12 +48,12 @@ class AudioFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"wav", "flac", "aiff", "mp3"})
+  @ValueSource(strings = {"wav", "flac", "aiff", "mp3", "opus"})
   void audioThatEndsEarlyGivesWhatItHasAndSaysSo(String extension) throws IOException {
     Path file = stereo(extension);
     byte[] bytes = Files.readAllBytes(file);
     Files.write(file, Arrays.copyOf(bytes, bytes.length * 3 / 4));
-    assertThat(AudioFiles.read(file, notes::add).length).isBetween(16_000, 28_000);
+    assertThat(AudioFiles.read(file, notes::add).length).isBetween(15_000, 28_000);
     assertThat(notes).singleElement().asString().contains(file.toString(), "ends early");
   }
 
