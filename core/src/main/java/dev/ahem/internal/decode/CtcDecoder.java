@@ -12,6 +12,9 @@ final class CtcDecoder implements Decoder {
   /** How far from its event a spike may lie. */
   private static final double NEAR_SECONDS = 0.5;
 
+  /** Near a spike, an event is likelier than the frames alone say. At 1, events come out short. */
+  private static final float BACKGROUND_WEIGHT = 0.5f;
+
   private final List<EventClass> events;
   private final int classes;
   private final long near;
@@ -20,7 +23,7 @@ final class CtcDecoder implements Decoder {
   private final Found extents = new Found();
   private final RunFinder spikeFinder;
   private final FrameDecoder extentFinder;
-  private final float[] withoutBlank;
+  private final float[] extentRow;
 
   private static final class Found implements Run.Sink {
     final List<Run> runs = new ArrayList<>();
@@ -51,9 +54,9 @@ final class CtcDecoder implements Decoder {
     for (EventClass event : events) {
       columns.add(new EventClass(event.label(), 1 + columns.size(), 0, 0));
     }
-    withoutBlank = new float[1 + events.size()];
+    extentRow = new float[1 + events.size()];
     spikeFinder = new RunFinder(events, classes, spikes);
-    extentFinder = new FrameDecoder(columns, withoutBlank.length, width, extents);
+    extentFinder = new FrameDecoder(columns, extentRow.length, width, extents);
   }
 
   @Override
@@ -61,10 +64,12 @@ final class CtcDecoder implements Decoder {
     for (int row = first; row < first + count; row++) {
       spikeFinder.accept(values, row);
       if (timing.length > 0) {
-        extentFinder.accept(timing, row);
+        System.arraycopy(timing, row * extentRow.length, extentRow, 0, extentRow.length);
       } else {
-        extentFinder.accept(leaveOutBlank(values, row * classes), 0);
+        leaveOutBlank(values, row * classes);
       }
+      extentRow[0] *= BACKGROUND_WEIGHT;
+      extentFinder.accept(extentRow, 0);
       long quiet = Math.min(spikes.quietUntil, extents.quietUntil);
       if (quiet - Math.max(spikes.lastEnd, extents.lastEnd) > near) {
         resolve();
@@ -73,17 +78,16 @@ final class CtcDecoder implements Decoder {
     }
   }
 
-  private float[] leaveOutBlank(float[] values, int at) {
+  private void leaveOutBlank(float[] values, int at) {
     float total = Float.MIN_NORMAL;
     for (int c = GreedyCtc.BLANK + 1; c < classes; c++) {
       total += values[at + c];
     }
-    withoutBlank[0] = 1;
+    extentRow[0] = 1;
     for (int i = 0; i < events.size(); i++) {
-      withoutBlank[1 + i] = values[at + events.get(i).output()] / total;
-      withoutBlank[0] -= withoutBlank[1 + i];
+      extentRow[1 + i] = values[at + events.get(i).output()] / total;
+      extentRow[0] -= extentRow[1 + i];
     }
-    return withoutBlank;
   }
 
   @Override
