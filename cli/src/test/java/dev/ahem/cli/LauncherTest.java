@@ -103,4 +103,11 @@ class LauncherTest {
     assertThat(run.code()).isEqualTo(1);
     assertThat(run.err()).hasLineCount(1).contains("JAVA_HOME");
   }
+
+  @Test
+  void anOldJavaGetsOneLine() throws Exception {
+    Files.createFile(home.resolve("ahem.jar"));
+    script("java", "echo 'openjdk version \"11.0.2\"' >&2; [ $1 = -version ]");
+    assertThat(launch().err()).hasLineCount(1).contains("older than Java 17");
+  }
 }

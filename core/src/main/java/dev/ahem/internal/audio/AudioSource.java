@@ -32,6 +32,7 @@ public interface AudioSource extends AutoCloseable {
   /** A line for the user if what was read so far was damaged or ended early. */
   @Nullable String warning();
 
+  /** Closing twice does no harm. */
   @Override
   void close();
 }

@@ -123,7 +123,8 @@ final class FfmpegSource implements AudioSource {
     }
     // Headers can be wrong about rate and channels; the first decoded frame is not.
     if (!decode()) {
-      throw new AhemException(name + ": holds no sound that can be decoded");
+      String hint = input.context().seekable() == 0 ? "; MP4 and M4A cannot come from a pipe" : "";
+      throw new AhemException(name + ": holds no sound that can be decoded" + hint);
     }
     bits = Math.max(16, decoder.bits_per_raw_sample());
     rate = decoded.sample_rate();

@@ -23,7 +23,7 @@ public final class Engine implements AutoCloseable {
   private static final double FILTERBANK_FLOPS_PER_SECOND = 2e6;
 
   /** A recording this short is done before a second thread could help. */
-  private static final double SHORT_SECONDS = 120;
+  static final double SHORT_SECONDS = 120;
 
   private static final int CPU_ROWS_PER_THREAD = 6_000;
   private static final int CPU_BATCH_VALUES = 1 << 22;
@@ -32,8 +32,8 @@ public final class Engine implements AutoCloseable {
   final DecodingSettings decoding;
   final Pool<FrameExtractor> extractors;
   final int batchRows;
+  final int threads;
   private final Model model;
-  private final int threads;
   private final Pool<WindowRunner> runners;
 
   /** Is told of each recording on the caller's thread, in the order of the inputs. */
@@ -82,12 +82,11 @@ public final class Engine implements AutoCloseable {
   public Detection run(AudioSource source, boolean keepPosteriors) {
     Inputs inputs = Inputs.of(1, i -> source);
     List<Detection> result = new ArrayList<>();
-    new Pipeline(
-            this,
-            keepPosteriors ? inputs.withPosteriors() : inputs,
-            (index, detection) -> result.add(detection),
-            threads == 1 || source.seconds() < SHORT_SECONDS ? 0 : 1)
-        .run();
+    Listener keep = (index, detection) -> result.add(detection);
+    int readers = threads == 1 || source.seconds() < SHORT_SECONDS ? 0 : 1;
+    try (source) {
+      new Pipeline(this, keepPosteriors ? inputs.withPosteriors() : inputs, keep, readers).run();
+    }
     return result.get(0);
   }
 

@@ -3,8 +3,10 @@ package dev.ahem.internal.detect;
 import dev.ahem.AhemException;
 import dev.ahem.internal.audio.AudioSource;
 import dev.ahem.internal.audio.MonoReader;
+import dev.ahem.internal.audio.ReadAhead;
 import dev.ahem.internal.compute.FilterbankPlan;
 import dev.ahem.internal.features.FrameExtractor;
+import dev.ahem.internal.model.Model;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,51 +17,64 @@ final class Job {
   /** Samples that go through the filterbank at a time, over all channels. */
   private static final int PIECE = 1 << 18;
 
-  /** What a block of the lowest sample rate can add past that. */
+  /** Room for the block that passes that. */
   private static final int SPARE = 1 << 14;
 
   final int index;
+  private final Engine engine;
+  private final Inputs inputs;
   private final List<Collector> collectors = new ArrayList<>();
   private final List<Track> tracks = new ArrayList<>();
   private double seconds;
   private @Nullable String warning;
   private @Nullable AhemException failure;
 
-  Job(int index) {
+  Job(Engine engine, Inputs inputs, int index) {
+    this.engine = engine;
+    this.inputs = inputs;
     this.index = index;
   }
 
   /** Reads the recording into windows. What is wrong with it is kept for {@link #report}. */
-  void read(Engine engine, Inputs inputs, FrameExtractor extractor, Consumer<Window> windows) {
+  void read(FrameExtractor extractor, Consumer<Window> windows) {
     try (AudioSource source = inputs.open().apply(index)) {
-      int[] channels = Inputs.channelsOf(source, inputs.channel());
-      int piece = PIECE / channels.length;
-      int expected =
-          (int) Math.min(piece + SPARE, Math.ceil(source.seconds() * FilterbankPlan.RATE));
-      Windowing windowing = Windowing.offline(engine.model());
-      List<WindowCutter> cutters = new ArrayList<>();
-      for (int channel : channels) {
-        var collector =
-            new Collector(engine.model(), engine.decoding, channel + 1, inputs.keepPosteriors());
-        var track = new Track(windowing, collector);
-        collectors.add(collector);
-        tracks.add(track);
-        cutters.add(new WindowCutter(engine.model().frontEnd(), windowing, track, expected));
-      }
-      var reader = new MonoReader(source, channels, cutters);
-      for (boolean ended = false; !ended; ) {
-        ended = !reader.advance();
-        if (ended || cutters.get(0).waiting() >= piece) {
-          cut(cutters, extractor, ended, windows);
+      if (inputs.count() < engine.threads && source.seconds() >= Engine.SHORT_SECONDS) {
+        try (var ahead = new ReadAhead(source)) {
+          read(ahead, extractor, windows);
         }
+      } else {
+        read(source, extractor, windows);
       }
-      seconds = reader.seconds();
-      warning = source.warning();
     } catch (AhemException e) {
       failure = e;
     } catch (Aborted e) {
       throw e.cause;
     }
+  }
+
+  private void read(AudioSource source, FrameExtractor extractor, Consumer<Window> windows) {
+    Model model = engine.model();
+    int[] channels = Inputs.channelsOf(source, inputs.channel());
+    int piece = PIECE / channels.length;
+    double expected = Math.min(piece + SPARE, Math.ceil(source.seconds() * FilterbankPlan.RATE));
+    Windowing windowing = Windowing.offline(model);
+    List<WindowCutter> cutters = new ArrayList<>();
+    for (int channel : channels) {
+      var collector = new Collector(model, engine.decoding, channel + 1, inputs.keepPosteriors());
+      var track = new Track(windowing, collector);
+      collectors.add(collector);
+      tracks.add(track);
+      cutters.add(new WindowCutter(model.frontEnd(), windowing, track, (int) expected));
+    }
+    var reader = new MonoReader(source, channels, cutters);
+    for (boolean ended = false; !ended; ) {
+      ended = !reader.advance();
+      if (ended || cutters.get(0).waiting() >= piece) {
+        cut(cutters, extractor, ended, windows);
+      }
+    }
+    seconds = reader.seconds();
+    warning = source.warning();
   }
 
   private static void cut(

@@ -90,7 +90,7 @@ final class Pipeline {
     FrameExtractor extractor = engine.extractors.borrow();
     try {
       for (Job job = start(); job != null; job = start()) {
-        job.read(engine, inputs, extractor, window -> add(window, null));
+        job.read(extractor, window -> add(window, null));
         add(null, job);
       }
     } finally {
@@ -102,7 +102,7 @@ final class Pipeline {
     if (started == inputs.count()) {
       return null;
     }
-    var job = new Job(started++);
+    var job = new Job(engine, inputs, started++);
     unreported.add(job);
     return job;
   }

@@ -119,6 +119,20 @@ class EngineTest {
     }
   }
 
+  @Test
+  void aLongRecordingIsReadAheadWithTheSameResultOrFailure() {
+    float[] samples = RandomModels.audio(1, 121 * RATE);
+    try (var alone = new Engine(RandomModels.oneWay(), backend, 1);
+        var helped = new Engine(RandomModels.oneWay(), backend, 2)) {
+      assertThat(helped.run(new MemorySource("long", samples, RATE), false))
+          .isEqualTo(alone.run(new MemorySource("long", samples, RATE), false));
+      samples[40 * RATE] = Float.NaN;
+      assertThatThrownBy(() -> helped.run(new MemorySource("long", samples, RATE), false))
+          .isInstanceOf(AhemException.class)
+          .hasMessageContaining("40.000 s is NaN");
+    }
+  }
+
   /** Two windows put one spike at different places in their overlap, 39 s to 45 s. */
   @ParameterizedTest
   @ValueSource(ints = {-20, -5, 5, 20})
