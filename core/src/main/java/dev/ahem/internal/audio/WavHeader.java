@@ -56,7 +56,7 @@ record WavHeader(
     long longSize = 0;
     while (true) {
       ByteBuffer chunk = take(in, 8, order);
-      String id = new String(chunk.array(), 0, 4, ISO_8859_1);
+      String id = ISO_8859_1.decode(chunk.slice(0, 4)).toString();
       long size = Integer.toUnsignedLong(chunk.getInt(4));
       long unread = size + (size & 1);
       if (id.equals("data")) {
