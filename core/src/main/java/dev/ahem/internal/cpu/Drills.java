@@ -93,8 +93,9 @@ final class Drills {
 
   private void clusters() {
     for (int i = 0; i < CALLS; i++) {
-      kernels.largest(in, 0, 2 * GATES + i);
-      kernels.clearMinimum(in, i, i * STRIP + 1, 1, i % 2);
+      // The JIT would drop a call whose result went unused.
+      out[i] = kernels.largest(in, 0, 2 * GATES + i);
+      out[i] += (float) kernels.clearMinimum(in, i, i * STRIP + 1, 1, i % 2);
     }
   }
 }

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class NearestCentroids {
   private static final int BLOCK = 64;
+
+  /** With few centroids memory is the limit, and small blocks let reading overlap the scoring. */
+  private static final int SMALL_BLOCK = 8;
+
   private static final int VALUES_PER_TASK = 1 << 17;
   private static final double ROUNDING = 0x1p-24;
 
@@ -116,8 +120,9 @@ final class NearestCentroids {
     Kernels kernels = workers.kernels(Family.CLUSTERS, 10L * (to - from) * (dims + k));
     Rows block = points.copy();
     Rows scores = scratch.rows(0, BLOCK, scorer.width);
-    for (int first = from; first < to; first += BLOCK) {
-      int count = Math.min(BLOCK, to - first);
+    int step = k <= Kernels.STRIP ? SMALL_BLOCK : BLOCK;
+    for (int first = from; first < to; first += step) {
+      int count = Math.min(step, to - first);
       // This comes first because it fetches the points from memory faster than the product would.
       double bound = bound(kernels, first, count);
       products.multiply(block.from(first), count, scorer, false, scores);

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Has the JIT compile one family of vector kernels, by drilling them on a thread of its own. The
- * JVM does not say when it has, so they race the scalar kernels and take over when they win.
+ * JVM does not say when it has, so they race the scalar kernels and take over when they keep up.
  */
 final class WarmUp implements Runnable {
   private static final int ROUNDS_PER_RACE = 30;
@@ -17,6 +17,14 @@ final class WarmUp implements Runnable {
 
   /** Enough for the JIT's counters; after them, the thread leaves the compiler ever more time. */
   private static final int EAGER_RACES = 10;
+
+  private static final long PAUSE_STEP_NANOS = 100_000;
+
+  /**
+   * Uncompiled vectors lose by far more than this. Compiled ones might lose a fair race, as a drill
+   * is too small to show their worth.
+   */
+  private static final int HANDICAP = 2;
 
   private final Family family;
   private final AtomicLong work = new AtomicLong();
@@ -70,9 +78,9 @@ final class WarmUp implements Runnable {
     Drills champion = new Drills(ScalarKernels.INSTANCE);
     Drills challenger = new Drills(vector);
     long record = champion.fastest(family, SCALAR_ROUNDS);
-    for (int race = 1; challenger.fastest(family, ROUNDS_PER_RACE) >= record; race++) {
+    for (int race = 1; challenger.fastest(family, ROUNDS_PER_RACE) >= HANDICAP * record; race++) {
       if (race >= EAGER_RACES) {
-        LockSupport.parkNanos((System.nanoTime() - startNanos) / 100);
+        LockSupport.parkNanos(race * PAUSE_STEP_NANOS);
       }
       record = Math.min(record, champion.fastest(family, ROUNDS_PER_RACE));
     }
