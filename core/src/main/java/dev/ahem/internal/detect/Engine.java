@@ -33,6 +33,10 @@ public final class Engine implements AutoCloseable {
   final Pool<FrameExtractor> extractors;
   final int batchRows;
   final int threads;
+
+  /** Samples for one call of the filterbank: few for the cache, or many to share out. */
+  final int pieceSamples;
+
   private final Model model;
   private final Pool<WindowRunner> runners;
 
@@ -58,10 +62,12 @@ public final class Engine implements AutoCloseable {
     for (Layer layer : model.topology().layers()) {
       widest = Math.max(widest, layer.outputs());
     }
+    boolean cpu = backend.device().equals("cpu");
     batchRows =
-        backend.device().equals("cpu")
+        cpu
             ? Math.min(CPU_BATCH_VALUES / widest, CPU_ROWS_PER_THREAD * Math.max(2, threads))
             : GPU_BATCH_VALUES / widest;
+    pieceSamples = cpu && threads == 1 ? 1 << 15 : 1 << 18;
   }
 
   /** The rough cost of so much audio, for choosing a device. */

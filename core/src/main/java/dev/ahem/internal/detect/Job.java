@@ -14,10 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One recording on its way through a run: read on one thread, and then reported on another. */
 final class Job {
-  /** Samples that go through the filterbank at a time, over all channels. */
-  private static final int PIECE = 1 << 18;
-
-  /** Room for the block that passes that. */
+  /** Room for the block that completes a piece. */
   private static final int SPARE = 1 << 14;
 
   final int index;
@@ -55,7 +52,7 @@ final class Job {
   private void read(AudioSource source, FrameExtractor extractor, Consumer<Window> windows) {
     Model model = engine.model();
     int[] channels = Inputs.channelsOf(source, inputs.channel());
-    int piece = PIECE / channels.length;
+    int piece = engine.pieceSamples / channels.length;
     double expected = Math.min(piece + SPARE, Math.ceil(source.seconds() * FilterbankPlan.RATE));
     Windowing windowing = Windowing.offline(model);
     List<WindowCutter> cutters = new ArrayList<>();
