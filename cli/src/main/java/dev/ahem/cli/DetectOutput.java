@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where {@code detect} writes: standard output, one file, or a file for each recording. */
 final class DetectOutput {
-  final OutputFormat format;
+  private final OutputFormat format;
 
   /** The one file, if there is just one. */
-  final @Nullable Path file;
+  private final @Nullable Path file;
 
   private final Invocation call;
   private final Recordings recordings;
@@ -69,7 +69,17 @@ final class DetectOutput {
     }
   }
 
-  boolean inFolder() {
+  /** Whether events can be written as they end. Tiers need the whole recording. */
+  boolean canBeLive() {
+    boolean inTiers = format == OutputFormat.TEXTGRID || format == OutputFormat.EAF;
+    return recordings.onlyStandardInput() && !inTiers && !inFolder();
+  }
+
+  LiveOutput live() {
+    return new LiveOutput(call, format, file, classes);
+  }
+
+  private boolean inFolder() {
     return !separate.isEmpty();
   }
 

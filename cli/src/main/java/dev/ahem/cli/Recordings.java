@@ -19,8 +19,8 @@ import org.apache.commons.cli.Options;
 final class Recordings {
   private static final Path STANDARD_INPUT = Path.of("-");
 
-  /** Between that of WAV and of MP3; it only has to choose a device. */
-  private static final double BYTES_PER_SECOND = 24_000;
+  /** A usual MP3's; the estimate only has to choose a device. */
+  private static final double COMPRESSED_BYTES_PER_SECOND = 16_000;
 
   final List<Path> files;
 
@@ -102,7 +102,19 @@ final class Recordings {
     for (Path file : files) {
       bytes += file.toFile().length();
     }
-    return bytes / BYTES_PER_SECOND;
+    return bytes == 0 ? 0 : bytes / bytesPerSecond(files.get(0));
+  }
+
+  /** WAV varies a hundredfold, but its header is quick to read. */
+  private static double bytesPerSecond(Path file) {
+    if (AudioFiles.extension(file).equals("wav") && Files.isRegularFile(file)) {
+      try (AudioSource source = AudioFiles.open(file)) {
+        return source.rate() * (double) source.channels() * source.bits() / Byte.SIZE;
+      } catch (AhemException e) {
+        // It is reported when its turn comes.
+      }
+    }
+    return COMPRESSED_BYTES_PER_SECOND;
   }
 
   /**

@@ -4,7 +4,6 @@ import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.cli.report.Sheet;
 import dev.ahem.internal.compute.Backend;
-import dev.ahem.internal.detect.Detection;
 import dev.ahem.internal.detect.Engine;
 import dev.ahem.internal.detect.Inputs;
 import dev.ahem.internal.labels.Cells;
@@ -51,55 +50,30 @@ final class TranscribeCommand implements Command {
       throw new AhemException(
           call.path("model") + ": knows no text; train a model with --recipe transcribe");
     }
-    Printer printer = new Printer(call, recordings, model, beam);
-    recordings.problems.forEach(printer::fail);
+    var report =
+        new BatchReport(
+            call,
+            recordings,
+            (index, detection) ->
+                print(
+                    call,
+                    recordings.files.get(index).toString(),
+                    Transcription.of(detection.posteriors(), model.outputs(), beam)));
     try (Backend backend = DeviceFlags.open(call, Engine.flops(model, recordings.roughSeconds()));
         Engine engine = new Engine(model, backend, threads)) {
       if (!call.has("json")) {
         call.out().print("file\tstart\tend\ttext\tsignals\n");
       }
-      engine.run(Inputs.of(recordings.files.size(), recordings::open).withPosteriors(), printer);
+      engine.run(Inputs.of(recordings.files.size(), recordings::open).withPosteriors(), report);
     }
-    return printer.failed ? 1 : 0;
+    return report.exitCode();
   }
 
-  private static final class Printer implements Engine.Listener {
-    final Invocation call;
-    final Recordings recordings;
-    final Model model;
-    final int beam;
-    boolean failed;
-
-    Printer(Invocation call, Recordings recordings, Model model, int beam) {
-      this.call = call;
-      this.recordings = recordings;
-      this.model = model;
-      this.beam = beam;
-    }
-
-    @Override
-    public void done(int index, Detection detection) {
-      if (detection.warning() != null) {
-        call.complain(detection.warning());
-      }
-      String file = recordings.files.get(index).toString();
-      Transcription whole = Transcription.of(detection.posteriors(), model.outputs(), beam);
-      List<Transcription> lines = whole.splitAtPauses(PAUSE_SECONDS);
-      // A recording without a word still gets its line.
-      for (Transcription line : lines.isEmpty() ? List.of(whole) : lines) {
-        call.out().print((call.has("json") ? json(file, line) : row(file, line)) + "\n");
-      }
-      call.requireOutput();
-    }
-
-    @Override
-    public void failed(int index, AhemException problem) {
-      fail(problem);
-    }
-
-    void fail(AhemException problem) {
-      call.complain(String.valueOf(problem.getMessage()));
-      failed = true;
+  private static void print(Invocation call, String file, Transcription whole) {
+    List<Transcription> lines = whole.splitAtPauses(PAUSE_SECONDS);
+    // A recording without a word still gets its line.
+    for (Transcription line : lines.isEmpty() ? List.of(whole) : lines) {
+      call.out().print((call.has("json") ? json(file, line) : row(file, line)) + "\n");
     }
   }
 
