@@ -62,8 +62,14 @@ class BanksCommandsTest {
     Path manifest = banks.resolve("manifest.csv");
     Files.writeString(
         manifest,
-        "\uFEFFMy clips\r\nFile;Label;Split\r\nspeech\\a.wav; Speech ;TRAIN\r\n;;\r\n"
-            + "Woof/b.wav;Snort;\r\nWoof/b.wav;Secret;test\r\n");
+        String.join(
+            "\r\n",
+            "\uFEFFMy clips",
+            "File;Label;Split",
+            "speech\\a.wav; Speech ;TRAIN",
+            ";;",
+            "Woof/b.wav;Snort;",
+            "Woof/b.wav;Secret;test"));
     Run run = train(banks, "model.ahem");
     assertThat(run.code()).as(run.err()).isZero();
     assertThat(ModelFile.read(folder.resolve("model.ahem")).classes()).containsExactly("snort");

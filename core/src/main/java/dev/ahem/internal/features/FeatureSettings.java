@@ -14,7 +14,7 @@ import java.util.TreeMap;
  * @param meanBefore with {@code meanAfter}, the 10 ms frames around a frame whose mean it loses;
  *     both 0 to keep it
  * @param relative if positive, the window instead gives a reference spectrum, and a frame becomes
- *     this many cepstra and two harmonic columns: see {@link RelativeSpectrum}
+ *     this many cepstra and the further columns of {@link RelativeSpectrum} and {@link Motion}
  * @param stack the frames that make one row
  * @param skip the frames from one row to the next
  * @param context further frames on each side of a row; the edge frames repeat
@@ -39,6 +39,9 @@ public record FeatureSettings(
     }
     if (relative > 0 && (plan.cepstra() > 0 || plan.energy() || deltas > 0)) {
       throw new AhemException("relative does not go with cepstra, energy or deltas");
+    }
+    if (relative > 0 && relative < Motion.CEPSTRA) {
+      throw new AhemException("relative must be 0, or at least " + Motion.CEPSTRA);
     }
     int leastBands = Math.max(relative, RelativeSpectrum.LEAST_BANDS);
     if (relative > 0 && (plan.bands() < leastBands || meanBefore + meanAfter == 0)) {
@@ -95,7 +98,9 @@ public record FeatureSettings(
   /** The width of a row before the cluster feature, and so of a centroid. */
   public int stackedWidth() {
     int frame =
-        relative > 0 ? relative + RelativeSpectrum.HARMONIC_COLUMNS : plan.width() * (1 + deltas);
+        relative > 0
+            ? relative + RelativeSpectrum.HARMONIC_COLUMNS + Motion.COLUMNS
+            : plan.width() * (1 + deltas);
     return frame * (stack + 2 * context);
   }
 

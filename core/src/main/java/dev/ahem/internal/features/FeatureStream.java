@@ -21,6 +21,7 @@ public final class FeatureStream {
     }
     if (s.relative() > 0) {
       width = add(new RelativeSpectrum(width, s.relative(), s.meanBefore(), s.meanAfter()));
+      width = add(new Motion(width));
     } else if (s.meanBefore() + s.meanAfter() > 0) {
       width = add(new SlidingMean(width, s.meanBefore(), s.meanAfter()));
     }

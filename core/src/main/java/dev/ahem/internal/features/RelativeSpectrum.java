@@ -18,7 +18,7 @@ final class RelativeSpectrum extends Stage {
   private static final double LOUDNESS = 0.7;
 
   // Natural logarithms of power ratios: 1 is 4.3 dB.
-  private static final float FLOOR = 5;
+  private static final float FLOOR = 6;
   private static final float KNEE = 2.5f;
   private static final float DEAD_BAND = 7;
 

@@ -51,7 +51,7 @@ final class Channel {
 
   /** No sound is made twice in quite the same way. */
   private void drift() {
-    double spread = dice.between(0, 0.2);
+    double spread = dice.between(0, 0.12);
     float[] grain = GRAINS[dice.below(4)];
     float[] to = Bands.ripple(dice, spread);
     for (int first = 0; first < frames; first += DRIFT_FRAMES) {
@@ -69,7 +69,7 @@ final class Channel {
 
   private void reverberate() {
     float decay = (float) Math.pow(1e-6, 1.0 / Bands.frames(dice.logBetween(0.15, 0.9)));
-    float wet = (float) dice.decibels(-20, 0) * (1 - decay);
+    float wet = (float) dice.decibels(-22, -2) * (1 - decay);
     float[] grain = GRAINS[GRAINS.length - 1];
     float[] tail = new float[BANDS];
     for (int t = 0; t < frames; t++) {

@@ -39,6 +39,9 @@ final class Composer {
   private float[] talkerColour = Bands.flat();
   private double talkerGain = 1;
 
+  /** Noise stays under this level: an event that nobody could hear would teach false alarms. */
+  private double faintestEvent = Double.POSITIVE_INFINITY;
+
   Composer(Cast cast, Dice dice) {
     this.cast = cast;
     this.dice = dice;
@@ -82,10 +85,12 @@ final class Composer {
       voices.add(anywhere(performer.words(), -28, -14));
     }
     if (dice.chance(0.07) && !cast.music.isEmpty()) {
-      voices.add(throughout(byShare(cast.music).pick(dice)).gain(dice.decibels(-25, -6)));
+      voices.add(
+          throughout(byShare(cast.music).pick(dice))
+              .gain(Math.min(faintestEvent / 2, dice.decibels(-25, -6))));
     }
     if (dice.chance(0.06)) {
-      noises.add(rumble().gain(dice.decibels(-22, -6)));
+      noises.add(rumble().gain(Math.min(faintestEvent, dice.decibels(-22, -6))));
     }
     if (dice.chance(0.95)) {
       addNoise(dice.decibels(settings.noise.low(), settings.noise.high()));
@@ -116,11 +121,14 @@ final class Composer {
         at += place(byShare(cast.others), at);
       }
     }
-    if (dice.chance(0.4)) {
+    while (dice.chance(0.5)) { // Talk that barely rises over the noise.
+      voices.add(anywhere(performer.words(), -15, 3));
+    }
+    if (dice.chance(0.5)) {
       noises.add(rumble().gain(dice.decibels(-15, 5)));
     }
     if (dice.chance(0.93)) {
-      addNoise(dice.decibels(-30, 0));
+      addNoise(dice.decibels(-25, 3));
     }
   }
 
@@ -150,18 +158,38 @@ final class Composer {
     double gain = dice.decibels(bank.rule.gain().low(), bank.rule.gain().high());
     List<Layer> layers = performer.perform(bank, take);
     int length = layers.get(0).length();
+    gain *= own ? talkerGain : 1;
     if (bank.rule.role() == Role.EVENT) {
-      int from = Math.max(0, at);
-      int to = Math.min(classes.length, at + length);
-      if (to - from < Math.min(length, 25)) {
-        return length; // A sliver at the example's edge could not be recognised.
+      if (!label(layers.get(0), at, 1 + cast.classes.indexOf(bank.rule.label()))) {
+        return length;
       }
-      Arrays.fill(classes, from, to, 1 + cast.classes.indexOf(bank.rule.label()));
+      faintestEvent = Math.min(faintestEvent, gain);
     }
     for (Layer layer : layers) {
-      voices.add(layer.at(at).tint(colour).gain(own ? gain * talkerGain : gain));
+      voices.add(layer.at(at).tint(colour).gain(gain));
     }
     return length;
+  }
+
+  /** Labels the part that can be heard; false if the example's edge leaves too little of it. */
+  private boolean label(Layer lead, int at, int label) {
+    float[] loudness = lead.contour();
+    float audible = 0.02f * Take.level(loudness);
+    int first = 0;
+    int end = loudness.length;
+    while (loudness[first] < audible) {
+      first++;
+    }
+    while (loudness[end - 1] < audible) {
+      end--;
+    }
+    int from = Math.max(0, at + first);
+    int to = Math.min(classes.length, at + end);
+    if (to - from < Math.min(end - first, 40)) {
+      return false;
+    }
+    Arrays.fill(classes, from, to, label);
+    return true;
   }
 
   private void changeTalker() {
@@ -179,7 +207,8 @@ final class Composer {
     for (int t = 0; t < noise.length(); t++) {
       power += noise.loudness(t) / noise.length();
     }
-    noises.add(noise.tint(Bands.equaliser(dice, 4)).gain(level / power));
+    noises.add(
+        noise.tint(Bands.equaliser(dice, 4)).gain(Math.min(level, faintestEvent / 8) / power));
   }
 
   /** Wind, traffic, or clothes against the microphone. */

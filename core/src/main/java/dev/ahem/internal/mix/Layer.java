@@ -53,6 +53,15 @@ final class Layer {
     return gains[frame] * take.loudness()[frames[frame]];
   }
 
+  /** The loudness of the take's frames, before any gain. */
+  float[] contour() {
+    float[] loudness = new float[length()];
+    for (int t = 0; t < loudness.length; t++) {
+      loudness[t] = take.loudness()[frames[t]];
+    }
+    return loudness;
+  }
+
   Layer at(int frame) {
     start += frame;
     return this;

@@ -67,8 +67,7 @@ final class Performer {
     Layer layer =
         Layer.stretch(take, from, to, length, rule.role() == Role.SPEECH ? 0.3 : 0.1, dice);
     if (rule.role() == Role.EVENT) { // An event must be heard, whichever part of it is left.
-      float[] loudness = Arrays.copyOfRange(take.loudness(), from, to);
-      layer.gain(1 / Math.sqrt(Take.level(loudness) + 1e-4));
+      layer.gain(1 / (Take.level(layer.contour()) + 0.01));
     }
     return layer.fade(from == 0 ? 1 : 2, to == take.frames() ? 1 : dice.whole(2, 6));
   }

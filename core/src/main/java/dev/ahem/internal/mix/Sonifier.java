@@ -7,9 +7,7 @@ import static dev.ahem.internal.compute.FilterbankPlan.WINDOW;
 import dev.ahem.internal.compute.FilterbankPlan.MelFilter;
 import dev.ahem.internal.features.FrameExtractor;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jtransforms.fft.FloatFFT_1D;
 
@@ -36,9 +34,8 @@ final class Sonifier {
   static float[] play(Scene scene, float[] logMel, FrameExtractor extractor, Dice dice) {
     // A trace of noise gives the filter something to raise where only an echo sounds.
     float[] samples = Waves.scale(Waves.noise(dice, (scene.frames() - 1) * HOP + WINDOW), 1e-9);
-    Map<Take, float[]> sounds = new IdentityHashMap<>();
     for (Layer layer : Stream.concat(scene.voices().stream(), scene.noises().stream()).toList()) {
-      overlay(layer, sounds.computeIfAbsent(layer.take, take -> take.samples().get()), samples);
+      overlay(layer, layer.take.samples().get(), samples);
     }
     Waves.scale(samples, Math.sqrt(Channel.FULL_LEVEL));
     for (int pass = 0; pass < PASSES; pass++) {

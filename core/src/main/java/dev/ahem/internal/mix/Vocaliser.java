@@ -86,7 +86,7 @@ final class Vocaliser {
       return;
     } else if (first > 480 && first < 780 && second > 1_020 && second < 1_650) {
       central.add(frame);
-    } else if (first < 560 && second > 1_880) {
+    } else if (first < 560 ? second > 1_880 : second > 1_760 && second < 2_150) {
       front.add(frame);
     } else if (first < 520 && second > 650 && second < (first < 390 ? 1_700 : 930)) {
       back.add(frame);
@@ -103,8 +103,8 @@ final class Vocaliser {
     if (dice.chance(0.3)) {
       psola.creak(periods, 0, dice.whole(2, 7));
     }
-    if (dice.chance(0.2)) {
-      psola.creak(periods, dice.chance(0.25) ? 0 : frames - dice.whole(4, frames / 2), frames);
+    if (dice.chance(0.3)) {
+      psola.creak(periods, dice.chance(0.35) ? 0 : frames - dice.whole(4, frames / 2), frames);
     }
     int open = closes ? (int) (frames * dice.between(0.4, 0.75)) : frames;
     float[] sound = vowel(Arrays.copyOf(periods, open));
@@ -118,31 +118,39 @@ final class Vocaliser {
 
   /** A central vowel that may drift to another, as a real one does. */
   private float[] vowel(double[] periods) {
-    float[] sound = psola.hold(dice.pick(central), periods);
+    float[] sound = hold(dice.pick(central), periods);
     return dice.chance(0.35)
-        ? Waves.join(sound, psola.hold(dice.pick(central), periods), sound.length)
+        ? Waves.join(sound, hold(dice.pick(central), periods), sound.length)
         : sound;
+  }
+
+  /** Repeated periods are cleaner than any voice, so some get breath. */
+  private float[] hold(int centre, double[] periods) {
+    float[] held = psola.hold(centre, periods);
+    if (dice.chance(0.5)) {
+      float[] breath = Tract.whisper(held, dice);
+      double gain = dice.logBetween(0.05, 0.6) / (Waves.rms(breath, 0, breath.length) + 1e-9);
+      Waves.add(held, breath, gain);
+    }
+    return held;
   }
 
   private float[] hum(double[] periods) {
     if (!nasals.isEmpty() && dice.chance(0.8)) {
-      return psola.hold(dice.pick(nasals), periods);
+      return hold(dice.pick(nasals), periods);
     }
-    float[] vowel = psola.hold(dice.pick(central), periods);
+    float[] vowel = hold(dice.pick(central), periods);
     float[] hum = Waves.resonate(vowel.clone(), dice.between(150, 280), dice.between(100, 250));
-    float leak = (float) dice.between(0.01, 0.06);
-    for (int i = 0; i < hum.length; i++) {
-      hum[i] += leak * vowel[i];
-    }
-    return hum;
+    return Waves.add(hum, vowel, dice.between(0.01, 0.06));
   }
 
-  /** Some words that lead into a long vowel, as "so" and "we" do. */
+  /** Some words that lead into a long vowel or nasal, as "so", "we" and "then" do. */
   private float[] drawl() {
-    int centre = dice.pick(back.isEmpty() || (!front.isEmpty() && dice.chance(0.5)) ? front : back);
+    List<Integer> vowels = back.isEmpty() || (!front.isEmpty() && dice.chance(0.5)) ? front : back;
+    int centre = dice.pick(!nasals.isEmpty() && dice.chance(0.15) ? nasals : vowels);
     double start = 12 * Math.log(period / pitch.period()[centre]) / Math.log(2);
     double end = start + (dice.chance(0.5) ? dice.between(-2, 1) : dice.between(-5, 5));
-    float[] held = psola.hold(centre, melody((int) dice.logBetween(12, 55), start, end, 0));
+    float[] held = hold(centre, melody((int) dice.logBetween(12, 55), start, end, 0));
     Waves.scale(held, Waves.rms(samples, (centre - 1) * HOP, (centre + 2) * HOP));
     float[] lead = part(centre - dice.whole(10, 70), centre + 1);
     float[] word = Waves.join(Waves.fade(lead, 2 * HOP, 0), held, HOP);
@@ -167,7 +175,7 @@ final class Vocaliser {
       double[] periods = melody(frames, start + 2, start + dice.between(-4, 4), 0);
       int overlap = dice.whole(5, 9);
       int split = overlap + dice.whole(3, 7);
-      float[] glide = Waves.scale(psola.hold(dice.pick(front), Arrays.copyOf(periods, split)), 0.7);
+      float[] glide = Waves.scale(hold(dice.pick(front), Arrays.copyOf(periods, split)), 0.7);
       float[] open = vowel(Arrays.copyOfRange(periods, split - overlap, frames));
       return shape(Waves.join(glide, open, overlap * HOP), dice.between(-8, 0));
     }

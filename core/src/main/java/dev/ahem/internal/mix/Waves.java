@@ -23,6 +23,13 @@ final class Waves {
     return x;
   }
 
+  static float[] add(float[] x, float[] other, double gain) {
+    for (int i = 0; i < x.length; i++) {
+      x[i] += (float) gain * other[i];
+    }
+    return x;
+  }
+
   /** Linear ramps of so many samples at the start and at the end. */
   static float[] fade(float[] x, int in, int out) {
     for (int i = 0; i < Math.min(in, x.length); i++) {

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class RelativeSpectrumTest {
   private static final int BANDS = 40;
-  private static final int WIDTH = 22;
+  private static final int WIDTH = 27;
   private static final int FRAMES = 700;
   private static final FrontEnd FRONT_END =
       FrontEnd.unscaled(
@@ -41,8 +41,8 @@ class RelativeSpectrumTest {
     float[] frames = syllables();
     float[] whole = FRONT_END.apply(frames);
     float[] tail = FRONT_END.apply(Arrays.copyOfRange(frames, 200 * BANDS, frames.length));
-    assertThat(Arrays.copyOfRange(tail, 106 * WIDTH, tail.length))
-        .containsExactly(Arrays.copyOfRange(whole, 306 * WIDTH, whole.length), within(1e-4f));
+    assertThat(Arrays.copyOfRange(tail, 350 * WIDTH, tail.length))
+        .containsExactly(Arrays.copyOfRange(whole, 550 * WIDTH, whole.length), within(1e-4f));
   }
 
   @Test
@@ -64,8 +64,8 @@ class RelativeSpectrumTest {
       frames[i] = 20 + (i % BANDS % 3);
     }
     float[] rows = FRONT_END.apply(frames);
-    assertThat(rows[415 * WIDTH + WIDTH - 1]).isGreaterThan(1.5f);
-    assertThat(rows[450 * WIDTH + WIDTH - 1]).isLessThan(1f);
+    assertThat(rows[415 * WIDTH + 21]).isGreaterThan(1.5f);
+    assertThat(rows[450 * WIDTH + 21]).isLessThan(1f);
   }
 
   private static float[] syllables() {

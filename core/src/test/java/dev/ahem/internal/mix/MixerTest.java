@@ -92,7 +92,7 @@ class MixerTest {
     for (int index = 0; index < 20; index++) {
       MixedExample example = mixer.example(index);
       for (Event event : example.events()) {
-        int from = (int) (50 * (event.start() + event.end())) * Bands.COUNT;
+        int from = Bands.frames((event.start() + event.end()) / 2) * Bands.COUNT;
         int loudest =
             IntStream.range(0, Bands.COUNT)
                 .reduce((a, b) -> example.logMel()[from + a] > example.logMel()[from + b] ? a : b)
