@@ -101,7 +101,7 @@ struct Track {
 };
 
 // Calls step(slot, t) for every frame, and fetch(slot, t) AHEAD frames earlier. The unrolling keeps
-// the slots in registers.
+// the slots in registers. AHEAD is even, so a slot also tells which shared buffer is current.
 template <int AHEAD, class Fetch, class Step>
 DEVICE void pipeline(int frames, Fetch fetch, Step step) {
   if (frames == 0) return;
@@ -139,30 +139,30 @@ DEVICE void forward(const int *__restrict__ offsets, int cells, const float *__r
     return cell < cells && input < cells ? recurrent[(g * cells + cell) * cells + input] : 0.f;
   });
 
-  float h[S::OWN], c[S::OWN], bias[S::OWN], projected[S::AHEAD][S::OWN];
+  float c[S::OWN], bias[S::OWN], projected[S::AHEAD][S::OWN];
   float *ownState = state + blockIdx.x * cells + firstCell;
 #pragma unroll
   for (int own = 0; own < S::OWN; own++) {
     const int cell = firstCell + own;
     const bool carried = state && cell < cells;
-    h[own] = carried ? ownState[own] : 0.f;
     c[own] = carried ? ownState[gridDim.x * cells + own] : 0.f;
     bias[own] =
         cell < cells ? biases[gate * cells + cell] + biases[(GATES + gate) * cells + cell] : 0.f;
-    if (gate == 0) hidden[0][cell] = h[own];
+    if (gate == 0) hidden[0][cell] = carried ? ownState[own] : 0.f;
   }
   __syncthreads();
 
   // tanh(x) = 2 sigmoid(2 x) - 1, so all four lanes run the same instructions.
   const float gain = gate == CANDIDATE ? 2 : 1;
-  gates += gate * cells + firstCell;
+  const int gateColumn = gate * cells + firstCell;
   // A cell's lanes store one value each: h, and for the backward pass h before, dh/dc and f.
-  float *out = (gate == 0 ? y : kept + (gate - 1) * rows * track.width) + firstCell;
+  float *out = !TRAINING || gate == 0 ? y : kept + (gate - 1) * rows * track.width;
 
   const auto fetch = [&](int slot, int t) {
 #pragma unroll
     for (int own = 0; own < S::OWN; own++) {
-      projected[slot][own] = firstCell + own < cells ? gates[GATES * track.at(t) + own] : 0.f;
+      projected[slot][own] =
+          firstCell + own < cells ? (gates + (GATES * track.at(t) + gateColumn))[own] : 0.f;
     }
   };
   pipeline<S::AHEAD>(track.frames, fetch, [&](int slot, int t) {
@@ -178,28 +178,28 @@ DEVICE void forward(const int *__restrict__ offsets, int cells, const float *__r
       const float f = __shfl_sync(ALL_LANES, activation, 1, GATES);
       const float g = __shfl_sync(ALL_LANES, activation, CANDIDATE, GATES);
       const float o = __shfl_sync(ALL_LANES, activation, OUTPUT, GATES);
-      const float hBefore = h[own], cBefore = c[own];
+      const float hBefore = hidden[slot % 2][firstCell + own], cBefore = c[own];
       c[own] = f * cBefore + i * g;
       const float squashed = 2 * logistic(-2 * LOG2_E * c[own]) - 1;
-      h[own] = o * squashed;
-      if (gate == 0) hidden[(slot + 1) % 2][firstCell + own] = h[own];
+      const float h = o * squashed;
+      if (gate == 0) hidden[(slot + 1) % 2][firstCell + own] = h;
       // What the gate's input adds to c, or for the output gate to h.
       const float partner = gate == 0           ? g
                             : gate == 1         ? cBefore
                             : gate == CANDIDATE ? 4 * i
                                                 : squashed;
       slope[own] = partner * sigmoid * (1 - sigmoid);
-      stored[own] = !TRAINING || gate == 0 ? h[own]
+      stored[own] = !TRAINING || gate == 0 ? h
                     : gate == 1            ? hBefore
-                    : gate == 2            ? o - h[own] * squashed
+                    : gate == 2            ? o - h * squashed
                                            : f;
     }
     __syncthreads();
 #pragma unroll
     for (int own = 0; own < S::OWN; own++) {
       if (firstCell + own >= cells) continue;
-      if (TRAINING) gates[GATES * track.at(t) + own] = slope[own];
-      if (TRAINING || gate == 0) out[track.at(t) + own] = stored[own];
+      if (TRAINING) (gates + (GATES * track.at(t) + gateColumn))[own] = slope[own];
+      if (TRAINING || gate == 0) (out + (track.at(t) + firstCell))[own] = stored[own];
     }
   });
 
