@@ -31,41 +31,22 @@ enum Commands {
   Command create() {
     return switch (this) {
       case DEMO -> new DemoCommand();
-
       case DETECT -> new DetectCommand();
-
       case TRANSCRIBE -> new TranscribeCommand();
-
       case CUT -> new CutCommand();
-
       case REPORT -> new ReportCommand();
-
       case TRAIN -> new TrainCommand();
-
       case EVAL -> new EvalCommand();
-
       case SCORE -> new ScoreCommand();
-
       case CORPUS -> new CorpusCommand();
-
       case MIX -> new MixCommand();
-
       case FEATURES -> new FeaturesCommand();
-
       case CLUSTER -> new ClusterCommand();
-
       case EXPORT -> new ExportCommand();
-
       case REPRODUCE -> new ReproduceCommand();
-
       case BENCH -> new BenchCommand();
-
       case DOCTOR -> new DoctorCommand();
     };
-  }
-
-  private Command unbuilt() {
-    throw new UsageException(word() + " is not built yet");
   }
 
   String word() {
