@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code ahem report}. */
 final class ReportCommand implements Command {
-  /** The page holds the sound, and grows by about 30 MB an hour. */
+  /** The page holds the sound, and grows by about 35 MB an hour. */
   private static final int MAX_HOURS = 4;
 
   @Override
@@ -75,8 +75,7 @@ final class ReportCommand implements Command {
                       },
                       call::complain));
       new RecordingPage(model, classes, found.get(0), reference)
-          .page(name, subtitle(call, found.get(0), reference != null), spectrogram, mp3)
-          .write(output);
+          .write(output, name, subtitle(call, found.get(0), reference != null), spectrogram, mp3);
     }
     Replacing.markAsOurs(output);
     call.err().println("Wrote " + output + ".");

@@ -14,7 +14,7 @@ import org.apache.commons.cli.Options;
 final class ScoreCommand implements Command {
   @Override
   public String arguments() {
-    return "REFERENCE DETECTED [--json]";
+    return "REFERENCE DETECTED|- [--json]";
   }
 
   @Override
@@ -34,8 +34,8 @@ final class ScoreCommand implements Command {
     // The tiers and label files chosen are the reference's; only the meaning of labels is shared.
     CorpusOptions meanings =
         new CorpusOptions(options.map(), List.of(), options.classes(), "", null, false);
-    Corpus detected =
-        CorpusFlags.read(call, operands.get(1), "", meanings.keeping(reference.classes()));
+    String found = operands.get(1).equals("-") ? "/dev/stdin" : operands.get(1);
+    Corpus detected = CorpusFlags.read(call, found, "", meanings.keeping(reference.classes()));
     Problems problems = new Problems();
     boolean whole = CorpusFlags.Spec.parse(operands.get(0)).part().isEmpty();
     Comparison result = Comparison.of(reference, whole, detected, options.classes(), problems);

@@ -1,5 +1,14 @@
 package dev.ahem.cli.report;
 
+import dev.ahem.internal.corpus.Corpus;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.StreamWriteFeature;
+import dev.ahem.internal.io.AtomicFiles;
+import java.util.Map;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ahem.Event;
 import dev.ahem.cli.page.Chart;
 import dev.ahem.cli.page.Page;
@@ -17,7 +26,7 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The page that shows and plays one recording. Its script gets everything as one block of JSON.
+ * The page that shows and plays one recording. Its scripts get everything as JSON.
  *
  * @param classes those of the model's that are shown
  * @param reference labels to show beside what was found, and to score it against
@@ -25,7 +34,9 @@ import tools.jackson.databind.node.ObjectNode;
 public record RecordingPage(
     Model model, List<String> classes, Detection found, @Nullable List<Event> reference) {
 
-  public Page page(String title, String subtitle, Spectrogram spectrogram, byte[] mp3) {
+  private static final String MEDIA = "<script type=\"application/json\" id=\"media\">";
+
+  public void write(Path file, String title, String subtitle, Spectrogram spectrogram, byte[] mp3) {
     Page page = new Page(title).note(subtitle);
     page.html("<style>" + Page.resource(RecordingPage.class, "recording.css") + "</style>");
     page.html("<div class=\"totals\">");
@@ -38,12 +49,27 @@ public record RecordingPage(
       page.html("</div>");
     }
     // With every "<" escaped, no label can end the element or open a comment in it.
-    String data = data(spectrogram).put("sound", mp3).toString().replace("<", "\\u003c");
-    page.html("<script type=\"application/json\" id=\"data\">").html(data).html("</script>");
+    String data = data().toString().replace("<", "\\u003c");
+    page.html("<script type=\"application/json\" id=\"data\">" + data + "</script>");
+    page.html(MEDIA + "</script>");
     for (String script : List.of("timeline.js", "player.js")) {
       page.html("<script>" + Page.resource(RecordingPage.class, script) + "</script>");
     }
-    return page;
+    // The sound and the pictures go straight to the file: as text they would fill the heap.
+    String html = page.toString();
+    int split = html.indexOf(MEDIA) + MEDIA.length();
+    Map<String, Object> media = Map.of("sound", mp3, "scales", spectrogram.tiles());
+    AtomicFiles.write(
+        file,
+        out -> {
+          out.write(html.substring(0, split).getBytes(UTF_8));
+          try {
+            JsonMapper.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build().writeValue(out, media);
+          } catch (JacksonIOException e) {
+            throw e.getCause();
+          }
+          out.write(html.substring(split).getBytes(UTF_8));
+        });
   }
 
   private List<Event> events() {
@@ -66,7 +92,7 @@ public record RecordingPage(
         Sheet.duration(seconds));
   }
 
-  private ObjectNode data(Spectrogram spectrogram) {
+  private ObjectNode data() {
     ObjectNode data = JsonNodeFactory.instance.objectNode();
     data.put("seconds", found.seconds()).put("step", found.posteriors().step());
     ArrayNode lanes = data.putArray("classes");
@@ -80,8 +106,7 @@ public record RecordingPage(
     ObjectNode picture = data.putObject("spectrogram");
     picture.put("hop", (double) FilterbankPlan.HOP / FilterbankPlan.RATE);
     picture.put("columns", Spectrogram.TILE_COLUMNS).put("shrink", Spectrogram.SHRINK);
-    ArrayNode scales = picture.putArray("scales");
-    spectrogram.tiles().forEach(tiles -> tiles.forEach(scales.addArray()::add));
+    
     return data;
   }
 
@@ -110,7 +135,7 @@ public record RecordingPage(
   }
 
   private String colour(String label) {
-    return Chart.COLOURS.get(classes.indexOf(label) % Chart.COLOURS.size());
+    return Chart.COLOURS.get(model.classes().stream().sorted(Corpus.CLASS_ORDER).toList().indexOf(label) % Chart.COLOURS.size());
   }
 
   private static double rounded(double value) {

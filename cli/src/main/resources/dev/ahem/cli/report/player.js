@@ -3,15 +3,17 @@
 // Connects the sound, the buttons, the keys and the list of events to the timeline.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
+const media = JSON.parse(byId('media').textContent);
+data.spectrogram.scales = media.scales;
 const timeline = new Timeline(data, byId('detail'), byId('overview'));
 const sound = byId('sound');
 const rows = new Map();
 const MARGIN_SECONDS = 0.15;
 let stopAt = Infinity;
 
-sound.src = URL.createObjectURL(new Blob([bytesOf(data.sound)], { type: 'audio/mpeg' }));
-byId('data').remove();
-delete data.sound;
+sound.src = URL.createObjectURL(new Blob([bytesOf(media.sound)], { type: 'audio/mpeg' }));
+byId('media').remove();
+delete media.sound;
 
 function moveTo(time) {
   timeline.position = time;

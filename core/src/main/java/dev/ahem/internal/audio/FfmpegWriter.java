@@ -1,5 +1,6 @@
 package dev.ahem.internal.audio;
 
+import static org.bytedeco.ffmpeg.avcodec.AVCodecContext.FF_COMPRESSION_DEFAULT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.ffmpeg.global.avcodec.*;
 import static org.bytedeco.ffmpeg.global.avformat.*;
@@ -48,16 +49,17 @@ final class FfmpegWriter implements AudioSink {
 
   /** Writes to {@code path} in the format that the extension of {@code target} names. */
   static AudioSink open(Path target, Path path, AudioSource like) {
-    return open(target, path, like, BITS_PER_SECOND_AND_CHANNEL);
+    return open(target, path, like, BITS_PER_SECOND_AND_CHANNEL, FF_COMPRESSION_DEFAULT);
   }
 
-  static FfmpegWriter open(Path target, Path path, AudioSource like, int bitsPerSecondAndChannel) {
+  /** What a compression level means depends on the codec. */
+  static FfmpegWriter open(Path target, Path path, AudioSource like, int bitsPerSecondAndChannel, int level) {
     Ffmpeg.load();
     String extension = AudioFiles.extension(target);
     Encoding encoding = encoding(extension, like.bits() > 16);
     AVCodec codec = avcodec_find_encoder_by_name(encoding.codec);
     var writer = new FfmpegWriter(target.toString(), like.channels(), codec);
-    writer.encoder.bit_rate((long) bitsPerSecondAndChannel * like.channels());
+    writer.encoder.bit_rate((long) bitsPerSecondAndChannel * like.channels()).compression_level(level);
     try {
       if (!writer.openEncoder(encoding, codec, like.rate())) {
         throw new AhemException(

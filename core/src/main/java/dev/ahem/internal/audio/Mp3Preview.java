@@ -14,6 +14,9 @@ import java.util.function.Consumer;
 public final class Mp3Preview {
   private static final int BITS_PER_SECOND = 32_000;
 
+  /** On LAME's scale from 0, the most careful, to 9. Encoding is most of a report's time. */
+  private static final int QUICK = 7;
+
   private Mp3Preview() {}
 
   /** Encodes the 16 kHz samples that {@code producer} gives to its sink. */
@@ -36,7 +39,7 @@ public final class Mp3Preview {
 
   private static void write(Path file, Consumer<SampleSink> producer) {
     var mono = new MemorySource("", new float[0], FilterbankPlan.RATE);
-    try (FfmpegWriter writer = FfmpegWriter.open(file, file, mono, BITS_PER_SECOND)) {
+    try (FfmpegWriter writer = FfmpegWriter.open(file, file, mono, BITS_PER_SECOND, QUICK)) {
       producer.accept(
           (samples, from, count) ->
               writer.write(Arrays.copyOfRange(samples, from, from + count), count));
