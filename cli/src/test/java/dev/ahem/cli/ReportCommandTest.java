@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.ahem.cli.page.Page;
 import dev.ahem.internal.audio.WavWriter;
+import dev.ahem.internal.model.Model;
+import dev.ahem.internal.model.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +44,27 @@ class ReportCommandTest {
         .contains("<b>1</b> <span>filler</span><small>20.0 a minute", "Against the reference")
         .contains("<h1>&lt;b&gt;a&amp;b.wav</h1>")
         .doesNotContain(NAME, "src=\"http", "href=");
+  }
+
+  @Test
+  void aLabelCannotEndTheScriptThatHoldsIt() {
+    String label = "</script><i>";
+    Model tones = ModelFile.read(Tones.model(folder));
+    Path model = folder.resolve("odd.ahem");
+    ModelFile.write(
+        new Model(
+            tones.frontEnd(),
+            tones.topology(),
+            tones.weights(),
+            tones.objective(),
+            List.of(Model.GARBAGE, label, "filler"),
+            List.of(label),
+            tones.decoding(),
+            tones.recipe()),
+        model);
+    Path page = folder.resolve("odd.html");
+    Run.of("report", "--model", model, Tones.wav(folder.resolve("a.wav"), ".l."), "-o", page);
+    assertThat(page).content().contains("&lt;/script&gt;&lt;i&gt;").doesNotContain("<i>");
   }
 
   @Test

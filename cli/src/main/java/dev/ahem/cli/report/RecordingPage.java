@@ -1,26 +1,26 @@
 package dev.ahem.cli.report;
 
-import dev.ahem.internal.corpus.Corpus;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.core.exc.JacksonIOException;
-import tools.jackson.core.StreamWriteFeature;
-import dev.ahem.internal.io.AtomicFiles;
-import java.util.Map;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ahem.Event;
 import dev.ahem.cli.page.Chart;
 import dev.ahem.cli.page.Page;
 import dev.ahem.internal.compute.FilterbankPlan;
+import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.decode.Posteriors;
 import dev.ahem.internal.detect.Detection;
+import dev.ahem.internal.io.AtomicFiles;
 import dev.ahem.internal.model.Model;
 import dev.ahem.internal.score.EventScorer;
 import dev.ahem.internal.score.Events;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -64,7 +64,10 @@ public record RecordingPage(
         out -> {
           out.write(html.substring(0, split).getBytes(UTF_8));
           try {
-            JsonMapper.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build().writeValue(out, media);
+            JsonMapper.builder()
+                .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .build()
+                .writeValue(out, media);
           } catch (JacksonIOException e) {
             throw e.getCause();
           }
@@ -106,7 +109,7 @@ public record RecordingPage(
     ObjectNode picture = data.putObject("spectrogram");
     picture.put("hop", (double) FilterbankPlan.HOP / FilterbankPlan.RATE);
     picture.put("columns", Spectrogram.TILE_COLUMNS).put("shrink", Spectrogram.SHRINK);
-    
+
     return data;
   }
 
@@ -135,7 +138,9 @@ public record RecordingPage(
   }
 
   private String colour(String label) {
-    return Chart.COLOURS.get(model.classes().stream().sorted(Corpus.CLASS_ORDER).toList().indexOf(label) % Chart.COLOURS.size());
+    return Chart.COLOURS.get(
+        model.classes().stream().sorted(Corpus.CLASS_ORDER).toList().indexOf(label)
+            % Chart.COLOURS.size());
   }
 
   private static double rounded(double value) {

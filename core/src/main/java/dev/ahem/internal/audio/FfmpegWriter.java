@@ -1,7 +1,7 @@
 package dev.ahem.internal.audio;
 
-import static org.bytedeco.ffmpeg.avcodec.AVCodecContext.FF_COMPRESSION_DEFAULT;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bytedeco.ffmpeg.avcodec.AVCodecContext.FF_COMPRESSION_DEFAULT;
 import static org.bytedeco.ffmpeg.global.avcodec.*;
 import static org.bytedeco.ffmpeg.global.avformat.*;
 import static org.bytedeco.ffmpeg.global.avutil.*;
@@ -53,13 +53,17 @@ final class FfmpegWriter implements AudioSink {
   }
 
   /** What a compression level means depends on the codec. */
-  static FfmpegWriter open(Path target, Path path, AudioSource like, int bitsPerSecondAndChannel, int level) {
+  static FfmpegWriter open(
+      Path target, Path path, AudioSource like, int bitsPerSecondAndChannel, int level) {
     Ffmpeg.load();
     String extension = AudioFiles.extension(target);
     Encoding encoding = encoding(extension, like.bits() > 16);
     AVCodec codec = avcodec_find_encoder_by_name(encoding.codec);
     var writer = new FfmpegWriter(target.toString(), like.channels(), codec);
-    writer.encoder.bit_rate((long) bitsPerSecondAndChannel * like.channels()).compression_level(level);
+    writer
+        .encoder
+        .bit_rate((long) bitsPerSecondAndChannel * like.channels())
+        .compression_level(level);
     try {
       if (!writer.openEncoder(encoding, codec, like.rate())) {
         throw new AhemException(

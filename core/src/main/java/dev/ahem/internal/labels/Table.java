@@ -107,7 +107,14 @@ public final class Table {
     int number = 0;
     for (String title : text.lines().limit(header.line() - 1).toList()) {
       start += title.length() + (text.startsWith("\r\n", start + title.length()) ? 2 : 1);
-      skip(++number, title, "stands above the header");
+      number++;
+      List<String> cells = cells(title, header.separator());
+      if (cells.size() > 2 && cells.stream().filter(Times::isTime).count() >= 2) {
+        problems.error(
+            file, number, "has times but stands above the header; was the sheet sorted?");
+      } else {
+        skip(number, title, "stands above the header");
+      }
     }
     int line = header.line();
     try {

@@ -98,6 +98,12 @@ class TableTest {
   }
 
   @Test
+  void aRowSortedAboveTheHeaderIsNoTitle() throws IOException {
+    read("a.wav,1,2,um\nfile,start,end,label\nz.wav,1,2,um\n");
+    assertThat(problems.firstError()).contains("line 1: has times but stands above the header");
+  }
+
+  @Test
   void aStrayQuoteCannotSwallowRows() throws IOException {
     read("path\ttext\na.wav\t\"so he said\nb.wav\tyes\nc.wav\tand \"then\n");
     assertThat(problems.firstError()).contains("line 2: a quote opens here");
