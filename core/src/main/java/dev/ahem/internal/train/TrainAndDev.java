@@ -34,7 +34,7 @@ public record TrainAndDev(Corpus train, @Nullable Corpus dev) {
       return new TrainAndDev(corpus, null);
     }
     notes.accept(
-        "Holding out %d of %d recordings, of other speakers, to choose the best epoch."
+        "Choosing the best epoch on %d of %d recordings that share no known speaker with the rest."
             .formatted(dev.recordings().size(), corpus.recordings().size()));
     return new TrainAndDev(train, dev);
   }

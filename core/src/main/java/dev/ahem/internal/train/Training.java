@@ -118,7 +118,9 @@ public final class Training {
     }
     try (FrameStore devFrames = frames(dev);
         FeatureSet devFeatures = new FeatureSet(resources, devFrames, initial.frontEnd())) {
-      return trainer.dev(new CorpusScore(recipe.scheme(), devFrames.trim(dev), devFeatures)).run();
+      trainer.dev(new CorpusScore(recipe.scheme(), devFrames.trim(dev), devFeatures));
+      devFrames.close();
+      return trainer.run();
     }
   }
 
