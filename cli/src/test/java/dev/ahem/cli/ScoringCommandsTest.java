@@ -3,6 +3,9 @@ package dev.ahem.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ahem.internal.export.OutputFormat;
+import dev.ahem.internal.model.Model;
+import dev.ahem.internal.model.ModelFile;
+import dev.ahem.internal.model.Objective;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,6 +93,26 @@ class ScoringCommandsTest {
     assertThat(scores.get("frame_accuracy").doubleValue()).isBetween(0.79, 0.83);
     assertThat(json("eval", "--model", model, corpus, "--classes", "filler").get("classes"))
         .hasSize(1);
+  }
+
+  @Test
+  void evalRatesTheCharactersAndSignalsOfATranscribingModel() throws IOException {
+    Model tones = ModelFile.read(model);
+    ModelFile.write(
+        new Model(
+            tones.frontEnd(),
+            tones.topology(),
+            tones.weights(),
+            Objective.TRANSCRIPT,
+            List.of(Model.BLANK, "a", "filler"),
+            List.of("filler"),
+            tones.decoding(),
+            tones.recipe()),
+        model);
+    Path manifest = text("calls/said.tsv", "path\ttext", "a.wav\ta(F b)", "b.wav\t(F a)");
+    JsonNode scores = json("eval", "--model", model, manifest);
+    assertThat(scores.get("cer").doubleValue()).isEqualTo(1 / 3.0);
+    assertThat(scores.get("count_f1").doubleValue()).isEqualTo(2 / 3.0);
   }
 
   @Test

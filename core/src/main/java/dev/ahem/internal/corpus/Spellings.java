@@ -47,7 +47,7 @@ final class Spellings {
   }
 
   String name(String text) {
-    return names.computeIfAbsent(text, LabelMap::name);
+    return names.computeIfAbsent(text, LabelMap::ownClass);
   }
 
   /**

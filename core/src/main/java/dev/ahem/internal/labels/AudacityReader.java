@@ -13,12 +13,15 @@ final class AudacityReader {
   private static final List<Pattern> SEPARATORS =
       Stream.of("\t", ";", "\\h++", ",").map(Pattern::compile).toList();
 
+  /** Two numbers in any state, so that a damaged label is an error and not a transcript. */
+  private static final Pattern NUMBERS = Pattern.compile("\"?\\d[\\d.,:\"E+ ]*+[\t;][\" ]*+\\d");
+
   private AudacityReader() {}
 
   /** Whether this is a label track rather than a transcript, which may be one line of digits. */
   static boolean recognises(String text) {
     return !text.strip().matches("[\\d \\p{L}']*+")
-        && text.lines().limit(MOST_TITLE_LINES).anyMatch(line -> hasTimes(fields(line.strip())));
+        && text.lines().limit(MOST_TITLE_LINES).anyMatch(AudacityReader::looksLikeLabel);
   }
 
   static List<Annotation> read(Path file, String text, Problems problems) {
@@ -34,7 +37,9 @@ final class AudacityReader {
             return;
           }
           List<String> fields = fields(line);
-          if (annotations.isEmpty() && fields.stream().noneMatch(Times::isTime)) {
+          if (annotations.isEmpty()
+              && !looksLikeLabel(line)
+              && fields.stream().noneMatch(Times::isTime)) {
             problems.note(
                 "%s: %s stands above the labels and was skipped"
                     .formatted(Problems.at(file, number), Problems.quote(line)));
@@ -54,6 +59,10 @@ final class AudacityReader {
           annotations.add(new Annotation(side, Track.withoutChannel(label), start, end, number));
         });
     return annotations;
+  }
+
+  private static boolean looksLikeLabel(String line) {
+    return NUMBERS.matcher(line.strip()).lookingAt() || hasTimes(fields(line.strip()));
   }
 
   /** Splits at the first separator that gives two times, or else at tabs. */

@@ -110,7 +110,12 @@ public final class LabelMap {
     return name.replace(' ', '_').replace('-', '_');
   }
 
-  /** A spelling as the name of a class: in lower case, with single spaces and without brackets. */
+  /** The class that a spelling is when no rule knows it. */
+  public static String ownClass(String text) {
+    return withoutPunctuation(name(text));
+  }
+
+  /** A spelling in its plain form: in lower case, with single spaces and without brackets. */
   public static String name(String text) {
     String name = Normalizer.normalize(text, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     name = Cells.strip(SPACES.matcher(name).replaceAll(" "));

@@ -41,7 +41,9 @@ public final class Times {
   }
 
   static boolean isTime(String text) {
-    return NUMBER.matcher(text).matches() || CLOCK.matcher(text).matches();
+    return NUMBER.matcher(text).matches()
+        || CLOCK.matcher(text).matches()
+        || GROUPED.matcher(text).matches();
   }
 
   static double checked(double seconds) {

@@ -15,7 +15,10 @@ class FolderTest extends CorpusFolder {
   void aTableOfEventsCoversItsFolder() throws IOException {
     audio("a.wav", "deep/B.WAV", "quiet.wav");
     text(
-        "events.tsv", "file\tstart\tend\tlabel", "a.wav\t1\t1.5\tUm", "C:\\x\\b.flac\t0\t1\tCough");
+        "events.tsv",
+        "file\tstart\tend\tlabel",
+        "a.wav\t1\t1.5\tUm",
+        "C:\\x\\b.flac\t0\t1\tCough.");
     text("words.tsv", "file\tstart\tend\tword", "a.wav\t0\t1\tuh", "quiet\t0\t1\tuh");
     text("LICENCE.txt", "Not labels.");
     Corpus corpus = read();

@@ -152,6 +152,10 @@ class LabelFileTest {
         .returns(Track.Kind.TRANSCRIPT, annotation -> annotation.track().kind());
     read("a.txt", "n/a\t2\tum\n3\t4\tum\n");
     assertThat(problems.firstError()).contains("line 1: 'n/a' is not a time");
+    problems = new Problems();
+    read("a.txt", "1,5,0\t2,5,0\tum\n");
+    assertThat(problems.firstError()).contains("line 1: '1,5,0' is not a time");
+    assertThat(read("a.txt", "1,000.5\t1 002,5\tum\n")).containsExactly("//0 1000.5 1002.5 um");
   }
 
   @Test
