@@ -57,7 +57,7 @@ final class Showcases {
     Recording clip = test.recordings().get(clip(test));
     try (var store = new FrameStore(resources, PLAN, List.of(clip), TrainingListener.SILENT)) {
       float[] all = store.read(0);
-      int shown = FilterbankPlan.frames((int) SECONDS * FilterbankPlan.RATE) * PLAN.bands();
+      int shown = FilterbankPlan.frames((int) (SECONDS * FilterbankPlan.RATE)) * PLAN.bands();
       float[] logMel = Arrays.copyOf(all, Math.min(all.length, shown));
       List<Event> reference = clip.timed() ? clip.merged() : List.of();
       return all.length == 0
