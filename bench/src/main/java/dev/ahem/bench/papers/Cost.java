@@ -11,7 +11,7 @@ import dev.ahem.internal.train.Recipe;
  * @param hostSeconds on one core, whatever the device
  */
 record Cost(double flops, double hostSeconds) {
-  private static final double CORE_FLOPS = 35e9;
+  private static final double CORE_FLOPS = 60e9;
 
   /** Far below a card's peak, since a recurrent network waits on every frame. */
   private static final double GPU_FLOPS = 1e12;

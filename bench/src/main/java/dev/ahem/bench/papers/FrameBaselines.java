@@ -49,7 +49,7 @@ record FrameBaselines(Data data, List<String> classes, boolean quick) {
         row,
         recipe.seed(),
         List.of(recipe.toMap(), mostFrames(), trees()).toString(),
-        Cost.onHost(passes * 1e-5 * Math.min(mostFrames(), 20 * data.trainSeconds())),
+        Cost.onHost(passes * 1.5e-5 * Math.min(mostFrames(), 20 * data.trainSeconds())),
         bench -> {
           Parts parts = bench.prepare(data, recipe);
           FrameClassifier classifier = learn.apply(sample(parts.train(), recipe.seed()));

@@ -55,7 +55,7 @@ public final class Reproduction implements AutoCloseable {
     jobs.stream().filter(job -> !journal.has(job)).forEach(pending::add);
     notes.add("Our figures are on the corpus " + corpus + ". " + paper.data().description());
     notes.add(
-        "Published figures are the authors', on their own corpora and splits."
+        "Published figures are the authors', on SVC unless a table says ERATO."
             + " A score on other data is no reproduction of them.");
     if (setup.quick()) {
       notes.add(

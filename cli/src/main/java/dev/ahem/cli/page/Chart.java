@@ -35,6 +35,9 @@ public final class Chart {
   private static final int HEIGHT = 380;
   private static final int MOST_MARKERS = 40;
 
+  /** Above this, XChart would label the axis as 7E7. */
+  private static final double LARGE = 1e4;
+
   public record Line(String name, double[] x, double[] y) {}
 
   /** One value for each category. */
@@ -57,6 +60,9 @@ public final class Chart {
           chart.setYAxisTitle(yTitle);
           style(chart.getStyler(), lines.size());
           for (Line line : lines) {
+            if (Arrays.stream(line.y).anyMatch(value -> value > LARGE)) {
+              chart.getStyler().setYAxisDecimalPattern("#,##0");
+            }
             chart
                 .addSeries(line.name, line.x, line.y)
                 .setMarker(line.x.length > MOST_MARKERS ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE)
