@@ -27,7 +27,7 @@ record BankRule(
     double hum) {
 
   enum Role {
-    SPEECH("share=50 gain=-5..3 tempo=0.9..1.7 seconds=0.25..2.5 crop=1 crowd=0.15"),
+    SPEECH("share=50 gain=-5..3 tempo=0.95..2 seconds=0.25..2.5 crop=1 crowd=0.15"),
     EVENT("share=10 gain=-10..4"),
     OTHER("share=3 gain=-20..3"),
     MUSIC("share=1 gain=-15..3 copies=6 speed=0.7..1.4 seconds=1..4 crop=1"),

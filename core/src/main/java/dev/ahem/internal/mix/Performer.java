@@ -34,7 +34,7 @@ final class Performer {
       layers.add(beside(lead, cut(rule, bank.pick(dice)), -12, 0));
     }
     if (rule.role() != Role.SPEECH && dice.chance(rule.crowd())) {
-      layers.add(beside(lead, words(), -12, 4));
+      layers.add(beside(lead, words(), -14, 0));
     }
     return layers;
   }

@@ -9,6 +9,9 @@ final class Psola {
   /** Frames this close to a recording's ends have no whole periods around them. */
   static final int MARGIN = 6;
 
+  /** The most frames to each side that a held sound moves through. */
+  static final int MOST_REACH = 4;
+
   private static final float[] HALF_HANN = new float[257];
 
   static {
@@ -46,7 +49,7 @@ final class Psola {
         double shift = semitones + excitement + swing * melody[t];
         periods[t - first] = pitch.period()[t] * Math.pow(2, -shift / 12);
       }
-      if (dice.chance(0.1)) {
+      if (dice.chance(0.2)) {
         creak(periods, dice.below(periods.length), periods.length);
       }
       float[] run = say(first, end - 1, periods, 0.005, 0.03);
@@ -60,16 +63,17 @@ final class Psola {
 
   /** The sound around one frame, at unit power, with the given period in each new frame. */
   float[] hold(int centre, double[] periods) {
-    int reach = dice.whole(1, 3);
+    int reach = dice.whole(1, MOST_REACH);
     double jitter = dice.logBetween(0.002, 0.02);
     float[] held = say(centre - reach, centre + reach, periods, jitter, dice.between(0.02, 0.12));
     return Waves.scale(held, 1 / (Waves.rms(held, 0, held.length) + 1e-9));
   }
 
-  /** Makes the periods of some frames long and irregular. */
+  /** Makes the periods of some frames long and irregular, down to a fry of single pulses. */
   void creak(double[] periods, int from, int to) {
+    double creak = dice.logBetween(180, 560);
     for (int t = from; t < Math.min(to, periods.length); t++) {
-      periods[t] = Math.max(periods[t], Math.min(periods[t] * 2, 220)) * dice.between(0.8, 1.4);
+      periods[t] = Math.max(periods[t], Math.min(periods[t] * 5, creak)) * dice.between(0.75, 1.3);
     }
   }
 
@@ -81,8 +85,8 @@ final class Psola {
       int index = Arrays.binarySearch(marks, (int) (first * HOP + at * pace + 30 * dice.normal()));
       int mark = marks[Math.min(marks.length - 1, index < 0 ? -index - 1 : index)];
       int reach = period(mark);
-      double wanted = Math.max(28, Math.min(periods[(int) at / HOP], 400));
-      float gain = (float) (Math.exp(shimmer * dice.normal()) * Math.sqrt(wanted / reach));
+      double wanted = Math.max(28, Math.min(periods[(int) at / HOP], 750));
+      float gain = (float) (Math.exp(shimmer * dice.normal()) * Math.sqrt(Math.min(wanted / reach, 1.5)));
       float step = (HALF_HANN.length - 1f) / reach;
       int centre = (int) at;
       for (int k = Math.max(-reach, -centre); k < Math.min(reach, y.length - centre); k++) {

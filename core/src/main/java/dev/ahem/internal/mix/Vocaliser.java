@@ -42,7 +42,7 @@ final class Vocaliser {
             .toArray();
     double usual = periods.length == 0 ? 1 : periods[periods.length / 2];
     period = usual * Math.pow(2, -semitones / 12);
-    int margin = Psola.MARGIN + 3;
+    int margin = Psola.MARGIN + Psola.MOST_REACH;
     List<Integer> steady =
         IntStream.range(margin, pitch.frames() - margin)
             .filter(t -> steady(t, usual))
@@ -84,9 +84,9 @@ final class Vocaliser {
       nasals.add(frame);
     } else if (pitch.power()[frame] < 0.25 || second == 0) {
       return;
-    } else if (first > 480 && first < 780 && second > 1_020 && second < 1_650) {
+    } else if (first > 480 && first < 780 && second > 1_020 && second < 1_700) {
       central.add(frame);
-    } else if (first < 560 ? second > 1_880 : second > 1_760 && second < 2_150) {
+    } else if (first < 560 && second > 1_920) {
       front.add(frame);
     } else if (first < 520 && second > 650 && second < (first < 390 ? 1_700 : 930)) {
       back.add(frame);
@@ -96,22 +96,21 @@ final class Vocaliser {
   /** A level or sinking central vowel, which may close to "m". */
   private float[] hesitation() {
     boolean closes = dice.chance(0.45);
-    int frames = (int) (closes ? dice.logBetween(27, 90) : dice.logBetween(17, 65));
-    double start = dice.between(-3, 0.7);
-    double[] periods =
-        melody(frames, start, start + dice.between(-3, 0.5), dice.between(-0.5, 0.5));
-    if (dice.chance(0.3)) {
-      psola.creak(periods, 0, dice.whole(2, 7));
+    int frames = (int) (closes ? dice.logBetween(25, 80) : dice.logBetween(17, 62));
+    double start = dice.between(-3, 2);
+    double[] periods = melody(frames, start, start + dice.between(-5, 0.5), dice.between(-1.2, 0.8));
+    if (dice.chance(0.35)) {
+      psola.creak(periods, 0, dice.whole(2, 8));
     }
     if (dice.chance(0.3)) {
-      psola.creak(periods, dice.chance(0.35) ? 0 : frames - dice.whole(4, frames / 2), frames);
+      psola.creak(periods, dice.chance(0.45) ? 0 : frames - dice.whole(4, frames / 2), frames);
     }
     int open = closes ? (int) (frames * dice.between(0.4, 0.75)) : frames;
     float[] sound = vowel(Arrays.copyOf(periods, open));
     if (closes) {
-      int overlap = dice.whole(2, 5);
+      int overlap = dice.whole(2, 7);
       float[] hum = hum(Arrays.copyOfRange(periods, open - overlap, frames));
-      sound = Waves.join(sound, Waves.scale(hum, Math.sqrt(dice.decibels(-9, 0))), overlap * HOP);
+      sound = Waves.join(sound, Waves.scale(hum, Math.sqrt(dice.decibels(-14, 0))), overlap * HOP);
     }
     return shape(sound, dice.between(-7, 1));
   }
@@ -119,7 +118,7 @@ final class Vocaliser {
   /** A central vowel that may drift to another, as a real one does. */
   private float[] vowel(double[] periods) {
     float[] sound = hold(dice.pick(central), periods);
-    return dice.chance(0.35)
+    return dice.chance(0.55)
         ? Waves.join(sound, hold(dice.pick(central), periods), sound.length)
         : sound;
   }
@@ -179,13 +178,14 @@ final class Vocaliser {
       float[] open = vowel(Arrays.copyOfRange(periods, split - overlap, frames));
       return shape(Waves.join(glide, open, overlap * HOP), dice.between(-8, 0));
     }
-    // "Oh!", "ah!" or "mm!", whose melody swings as no hesitation's does.
+    // "Oh!" or "mm!", whose melody swings as no hesitation's does.
     double high = start + dice.between(6, 12);
     double[] periods =
         dice.chance(0.7)
             ? melody(frames, high, start, dice.between(0, 4))
             : melody(frames, start, high, dice.between(-2, 0));
-    return shape(dice.chance(0.5) ? hum(periods) : vowel(periods), dice.between(-8, 0));
+    boolean closed = back.isEmpty() || dice.chance(0.5);
+    return shape(closed ? hum(periods) : hold(dice.pick(back), periods), dice.between(-8, 0));
   }
 
   /** Periods for a pitch that runs between two offsets in semitones, with an arch in between. */
