@@ -71,6 +71,9 @@ public final class Banks {
         kept.stream()
             .filter(clip -> settings.rule(settings.bankOf(clip)).role() != Role.SKIP)
             .toList();
+    if (wanted.size() < kept.size()) {
+      notes.accept((kept.size() - wanted.size()) + " clips are in banks that are set to skip.");
+    }
     for (int first = 0; first < wanted.size(); first += CLIPS_AT_ONCE) {
       List<BankClip> some = wanted.subList(first, Math.min(wanted.size(), first + CLIPS_AT_ONCE));
       List<List<Entry>> prepared = map(some.size(), i -> prepare(some.get(i)));

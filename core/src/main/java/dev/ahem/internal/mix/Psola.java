@@ -86,7 +86,8 @@ final class Psola {
       int mark = marks[Math.min(marks.length - 1, index < 0 ? -index - 1 : index)];
       int reach = period(mark);
       double wanted = Math.max(28, Math.min(periods[(int) at / HOP], 750));
-      float gain = (float) (Math.exp(shimmer * dice.normal()) * Math.sqrt(Math.min(wanted / reach, 1.5)));
+      float gain =
+          (float) (Math.exp(shimmer * dice.normal()) * Math.sqrt(Math.min(wanted / reach, 1.5)));
       float step = (HALF_HANN.length - 1f) / reach;
       int centre = (int) at;
       for (int k = Math.max(-reach, -centre); k < Math.min(reach, y.length - centre); k++) {

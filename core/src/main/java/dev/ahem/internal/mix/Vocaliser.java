@@ -98,7 +98,8 @@ final class Vocaliser {
     boolean closes = dice.chance(0.45);
     int frames = (int) (closes ? dice.logBetween(25, 80) : dice.logBetween(17, 62));
     double start = dice.between(-3, 2);
-    double[] periods = melody(frames, start, start + dice.between(-5, 0.5), dice.between(-1.2, 0.8));
+    double[] periods =
+        melody(frames, start, start + dice.between(-5, 0.5), dice.between(-1.2, 0.8));
     if (dice.chance(0.35)) {
       psola.creak(periods, 0, dice.whole(2, 8));
     }
