@@ -37,7 +37,8 @@ public final class ResultsPage {
   }
 
   private static String markup(ResultTable table) {
-    StringBuilder html = new StringBuilder("<div class=\"scroll\"><table><thead><tr><th></th>");
+    StringBuilder html =
+        new StringBuilder("<div class=\"scroll paired\"><table><thead><tr><th></th>");
     StringBuilder sources = new StringBuilder("<tr class=\"note\"><td></td>");
     for (Metric metric : table.metrics()) {
       boolean paired = table.hasPublished(metric);
