@@ -5,6 +5,7 @@ import dev.ahem.bench.Ceilings;
 import dev.ahem.bench.Measurement;
 import dev.ahem.bench.Shape;
 import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.OutOfDeviceMemoryException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Options;
@@ -54,10 +55,14 @@ final class BenchCommand implements Command {
                       ? json(shape, backend.device(), threads, measurement, ceilings)
                       : row(shape, measurement, ceilings));
           call.out().flush();
+        } catch (OutOfMemoryError | OutOfDeviceMemoryException e) {
+          call.complain(shape.name() + ": " + MemoryAdvice.line(e, options()));
+          failures++;
         } catch (AhemException e) {
-          call.err().println("ahem: " + shape.name() + ": " + e.getMessage());
+          call.complain(shape.name() + ": " + e.getMessage());
           failures++;
         }
+        call.requireOutput();
       }
     }
     return failures == 0 ? 0 : 1;

@@ -3,6 +3,7 @@ package dev.ahem.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ahem.AhemException;
+import dev.ahem.internal.compute.OutOfDeviceMemoryException;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -58,9 +59,6 @@ public final class Main {
     } catch (AhemException | InvalidPathException e) {
       complain(err, String.valueOf(e.getMessage()));
       return 1;
-    } catch (OutOfMemoryError e) {
-      complain(err, "out of memory; lower --batch, or raise the heap: AHEM_JAVA_OPTS=-Xmx8g");
-      return 1;
     } finally {
       out.flush();
     }
@@ -80,9 +78,14 @@ public final class Main {
         DefaultParser.builder().setAllowPartialMatching(false).get().parse(options, args);
     if (!line.hasOption("help")) {
       var call = new Invocation(line, in, out, err);
-      int code = command.run(call);
-      call.requireOutput();
-      return code;
+      try {
+        int code = command.run(call);
+        call.requireOutput();
+        return code;
+      } catch (OutOfMemoryError | OutOfDeviceMemoryException e) {
+        call.complain(MemoryAdvice.line(e, options));
+        return 1;
+      }
     }
     out.printf("Usage: ahem %s %s%n%n%s.%n%n", entry.word(), command.arguments(), entry.summary());
     for (Option option : options.getOptions()) {

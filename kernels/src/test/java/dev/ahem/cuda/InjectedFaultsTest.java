@@ -123,7 +123,7 @@ class InjectedFaultsTest {
   private static void assertOutOfMemory(Throwable thrown) {
     assertThat(thrown)
         .isInstanceOf(OutOfDeviceMemoryException.class)
-        .hasMessageMatching("out of GPU memory in [^\n]+--batch[^\n]+");
+        .hasMessageMatching("out of GPU memory in [^\n]+");
   }
 
   /** A caller that retries with smaller batches must not lose memory with every attempt. */

@@ -48,8 +48,7 @@ class BackendTest extends BackendCase {
   void staysUsableAfterRunningOutOfMemory() {
     assumeTrue(backend.freeBytes() < 3L * Sizes.MAX, "the largest tensor may fit this device");
     assertThatThrownBy(() -> backend.allocate(Sizes.MAX))
-        .isInstanceOf(OutOfDeviceMemoryException.class)
-        .hasMessageContaining("--batch");
+        .isInstanceOf(OutOfDeviceMemoryException.class);
     assertThat(read(input(new float[] {4}))).containsExactly(4);
   }
 

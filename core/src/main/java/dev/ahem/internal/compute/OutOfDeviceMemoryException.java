@@ -7,6 +7,11 @@ public final class OutOfDeviceMemoryException extends AhemException {
   private static final long serialVersionUID = 1;
 
   public OutOfDeviceMemoryException(String what) {
-    super(what + "; lower the batch size (--batch) or use shorter clips");
+    super(what);
+  }
+
+  /** The device is the CPU, and its memory the Java heap. */
+  public OutOfDeviceMemoryException(String what, OutOfMemoryError cause) {
+    super(what, cause);
   }
 }

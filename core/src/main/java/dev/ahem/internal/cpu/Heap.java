@@ -10,7 +10,7 @@ final class Heap {
     try {
       return new float[size];
     } catch (OutOfMemoryError e) {
-      throw full((long) Float.BYTES * size);
+      throw full((long) Float.BYTES * size, e);
     }
   }
 
@@ -18,7 +18,7 @@ final class Heap {
     try {
       return new int[size];
     } catch (OutOfMemoryError e) {
-      throw full((long) Integer.BYTES * size);
+      throw full((long) Integer.BYTES * size, e);
     }
   }
 
@@ -26,7 +26,7 @@ final class Heap {
     try {
       return new double[size];
     } catch (OutOfMemoryError e) {
-      throw full((long) Double.BYTES * size);
+      throw full((long) Double.BYTES * size, e);
     }
   }
 
@@ -40,8 +40,8 @@ final class Heap {
     return runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
   }
 
-  private static OutOfDeviceMemoryException full(long bytes) {
+  private static OutOfDeviceMemoryException full(long bytes, OutOfMemoryError cause) {
     return new OutOfDeviceMemoryException(
-        "the Java heap (-Xmx) has no room for another " + ((bytes >> 20) + 1) + " MB");
+        "the Java heap (-Xmx) has no room for another " + ((bytes >> 20) + 1) + " MB", cause);
   }
 }
