@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import java.util.Locale;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
@@ -71,8 +72,8 @@ final class FfmpegSource implements AudioSource {
     try {
       source.openContainer();
       source.openDecoder();
-      boolean ogg = source.container.iformat().name().getString().equals("ogg");
-      source.cutOff = ogg && file != null && !OggEnding.whole(file);
+      source.cutOff =
+          file != null && Endings.cutOff(source.container.iformat().name().getString(), file);
       return source;
     } catch (IOException e) {
       source.close();
@@ -247,7 +248,8 @@ final class FfmpegSource implements AudioSource {
       return PcmSource.endsEarly(name, found, seconds);
     }
     if (ended && cutOff) {
-      return name + ": the audio ends early, without its last page; using what is there";
+      return String.format(
+          Locale.ROOT, "%s: the file ends early, after %.2f s; using what is there", name, found);
     }
     return damaged ? name + ": part of the audio is damaged or cut off; using the rest" : null;
   }
