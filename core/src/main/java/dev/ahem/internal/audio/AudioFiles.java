@@ -66,7 +66,7 @@ public final class AudioFiles {
         InputStream in = Channels.newInputStream(channel);
         WavHeader header = WavHeader.read(name, in);
         return header != null
-            ? new PcmSource(name, in, header, channel.size() - channel.position())
+            ? new PcmSource(name, in, header.checkedAgainst(channel), channel.size() - channel.position())
             : openWithFfmpeg(name, in, channel.position(0));
       } catch (IOException | AhemException e) {
         channel.close();

@@ -29,9 +29,7 @@ final class PcmSource implements AudioSource {
     this.name = name;
     this.in = in;
     this.header = header;
-    // Some programs let the 32-bit size wrap around in a longer file.
-    boolean known = header.dataBytes() >= 0 && availableBytes - header.dataBytes() < 1L << 32;
-    declaredFrames = known ? header.dataBytes() / header.frameBytes() : UNKNOWN;
+    declaredFrames = header.dataBytes() >= 0 ? header.dataBytes() / header.frameBytes() : UNKNOWN;
     availableFrames =
         availableBytes < 0 ? -1 : Math.min(availableBytes / header.frameBytes(), declaredFrames);
   }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +122,25 @@ record WavHeader(
       throw new EOFException();
     }
     return ByteBuffer.wrap(bytes).order(order);
+  }
+
+  /**
+   * This header, without its size if samples go on past that: a recorder may have died before it
+   * updated the size, and some programs let it wrap around at 4 GiB.
+   *
+   * @param file positioned at the first sample
+   */
+  WavHeader checkedAgainst(FileChannel file) throws IOException {
+    long rest = file.size() - file.position() - dataBytes;
+    if (dataBytes < 0 || rest < (long) rate * frameBytes()) {
+      return this;
+    }
+    ByteBuffer next = ByteBuffer.allocate(3); // A chunk's name, or the "ID3" of a tag.
+    file.read(next, file.position() + dataBytes + (dataBytes & 1));
+    boolean metadata = new String(next.array(), ISO_8859_1).matches("[\\w ]+");
+    return metadata && rest < 1L << 32
+        ? this
+        : new WavHeader(order, floating, rate, channels, width, bits, -1);
   }
 
   int frameBytes() {

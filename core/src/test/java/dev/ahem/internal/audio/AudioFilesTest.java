@@ -3,6 +3,7 @@ package dev.ahem.internal.audio;
 import static dev.ahem.internal.audio.Sounds.largestError;
 import static dev.ahem.internal.audio.Sounds.tone;
 import static dev.ahem.internal.audio.Sounds.wav;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -21,6 +22,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AudioFilesTest {
@@ -120,6 +122,15 @@ class AudioFilesTest {
       sparse.setLength(sparse.length() + (1L << 32));
     }
     assertThat(AudioFiles.seconds(file)).isEqualTo(((1L << 31) + 16_000) / 16_000.0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', 24000", "LIST, 100", "ID3, 100"})
+  void samplesPastAStaleSizeAreReadButMetadataIsNot(String next, int frames) throws IOException {
+    Path file = wav(folder.resolve("a.wav"), new float[24_000], 16_000, 1, 16);
+    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
+    Files.write(file, bytes.putInt(40, 200).put(244, next.getBytes(US_ASCII)).array());
+    assertThat(AudioFiles.read(file, notes::add)).hasSize(frames);
   }
 
   @Test
