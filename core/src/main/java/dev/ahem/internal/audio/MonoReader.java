@@ -11,6 +11,7 @@ public final class MonoReader {
   private final Resampler[] resamplers;
   private final float[] block = new float[AudioFiles.BLOCK];
   private final float[] mono;
+  private final StereoMixer stereo;
   private long position;
 
   /** Reads one channel, counted from 0, or the {@link AudioFiles#MIX}. */
@@ -23,6 +24,7 @@ public final class MonoReader {
     this.source = source;
     this.channels = channels;
     mono = source.channels() == 1 ? block : new float[block.length / source.channels()];
+    stereo = new StereoMixer(source.rate());
     resamplers = new Resampler[channels.length];
     for (int i = 0; i < channels.length; i++) {
       if (channels[i] < AudioFiles.MIX || channels[i] >= source.channels()) {
@@ -58,6 +60,10 @@ public final class MonoReader {
 
   private void extract(int channel, int frames) {
     int stride = source.channels();
+    if (stride == 2 && channel == AudioFiles.MIX) {
+      stereo.mix(block, frames, mono);
+      return;
+    }
     int first = Math.max(channel, 0);
     for (int i = 0; i < frames; i++) {
       mono[i] = block[i * stride + first];
