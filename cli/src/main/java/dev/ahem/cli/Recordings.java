@@ -24,7 +24,7 @@ final class Recordings {
 
   final List<Path> files;
 
-  /** Why some of the folders gave no recordings. */
+  /** The folders that hold no recordings, or could not be read. */
   final List<AhemException> problems = new ArrayList<>();
 
   private final Invocation call;
@@ -67,16 +67,12 @@ final class Recordings {
   }
 
   private List<Path> list(Path folder) {
-    try {
-      List<Path> listed = AudioFiles.list(folder);
-      if (listed.isEmpty()) {
-        problems.add(new AhemException(folder + ": holds no recordings"));
-      }
-      return listed;
-    } catch (AhemException e) {
-      problems.add(e);
-      return List.of();
+    int known = problems.size();
+    List<Path> listed = AudioFiles.list(folder, AudioFiles::isAudio, problems::add);
+    if (listed.isEmpty() && problems.size() == known) {
+      problems.add(new AhemException(folder + ": holds no recordings"));
     }
+    return listed;
   }
 
   /** Whether there can be several, even if today's folder holds one. */

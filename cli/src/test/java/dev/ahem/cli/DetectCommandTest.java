@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -69,6 +71,21 @@ class DetectCommandTest {
     assertThat(rows(detect(call, "--channel", "2").out()))
         .containsExactly("call.wav 0.5 1.0 filler 2");
     assertThat(rows(detect(call).out())).hasSize(2);
+  }
+
+  /** Permissions do not stop root, but a path that is too long does. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFolderThatCannotBeReadDoesNotHideTheRest() throws IOException {
+    String levels = ("d".repeat(200) + "/").repeat(12);
+    Path deep = Files.createDirectories(folder.resolve("in/" + levels)).resolve("deeper");
+    Files.createDirectories(folder.resolve("deeper/" + levels));
+    Files.move(folder.resolve("deeper"), deep);
+    Run run = detect(folder.resolve("in"));
+    Files.move(deep, folder.resolve("deeper"));
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.err()).contains("ahem: " + deep);
+    assertThat(rows(run.out())).hasSize(2);
   }
 
   @Test

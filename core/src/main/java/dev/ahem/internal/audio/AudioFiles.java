@@ -201,6 +201,17 @@ public final class AudioFiles {
 
   /** The same walk for other kinds of file. */
   public static List<Path> list(Path folder, Predicate<Path> wanted) {
+    return list(
+        folder,
+        wanted,
+        problem -> {
+          throw problem;
+        });
+  }
+
+  /** Tells {@code problems} of each place that cannot be looked into, and lists the rest. */
+  public static List<Path> list(
+      Path folder, Predicate<Path> wanted, Consumer<AhemException> problems) {
     List<Path> files = new ArrayList<>();
     var visitor =
         new SimpleFileVisitor<Path>() {
@@ -221,16 +232,16 @@ public final class AudioFiles {
 
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException e) {
-            if (e instanceof FileSystemLoopException || (hidden(file) && !file.equals(folder))) {
-              return FileVisitResult.CONTINUE;
+            if (!(e instanceof FileSystemLoopException) && (!hidden(file) || file.equals(folder))) {
+              problems.accept(FileErrors.of(file, e));
             }
-            throw FileErrors.of(file, e);
+            return FileVisitResult.CONTINUE;
           }
         };
     try {
       Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, visitor);
     } catch (IOException e) {
-      throw FileErrors.of(folder, e);
+      problems.accept(FileErrors.of(folder, e));
     }
     files.sort(null);
     return files;
