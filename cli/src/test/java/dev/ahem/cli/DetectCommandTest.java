@@ -89,6 +89,13 @@ class DetectCommandTest {
   }
 
   @Test
+  void eventsNeverReplaceARecording() throws IOException {
+    Path other = Files.copy(clip, folder.resolve("b.wav"));
+    assertThat(detect("--overwrite", "-o", other, clip).code()).isEqualTo(2);
+    assertThat(other).hasSameBinaryContentAs(clip);
+  }
+
+  @Test
   void aBadFileIsNamedAndTheOthersGetTheirResults() throws IOException {
     Path bad = Files.writeString(folder.resolve("in/0\n.wav"), "not sound");
     Run run = detect(folder.resolve("in"), "--device", "cpu");
