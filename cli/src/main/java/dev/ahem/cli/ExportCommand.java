@@ -20,6 +20,7 @@ final class ExportCommand implements Command {
     return new Options()
         .addOption(Flags.valued("model", "MODEL", "a model file (default: the starter model)"))
         .addOption(Flags.output("OUT.onnx", "the file to write"))
+        .addOption(Replacing.option())
         .addOption(Flags.flag("lengths", "add an input for the lengths in a padded batch"));
   }
 
@@ -29,8 +30,10 @@ final class ExportCommand implements Command {
     Path output = call.path("output");
     String name = call.text("model", Starter.NAME);
     AtomicFiles.requireNotAnInput(output, List.of(Path.of(name)));
+    Replacing.requireSafe(call, output);
     Model model = Starter.orFile(name);
     OnnxExport.write(model, call.has("lengths"), output);
+    Replacing.markAsOurs(output);
     call.err()
         .printf(
             "Wrote %s: the network %s. `ahem features --model` writes its input.%n",

@@ -24,6 +24,7 @@ class ExportCommandTest {
   void neverOverwritesTheModel() throws IOException {
     Path model = Files.copy(FIXTURE, folder.resolve("model.ahem"));
     assertThat(Run.of("export", "--model", model, "-o", model).code()).isEqualTo(1);
+    assertThat(Run.of("export", "-o", model).err()).contains("--overwrite");
     assertThat(model).hasSameBinaryContentAs(FIXTURE);
   }
 
