@@ -76,11 +76,12 @@ final class CutCommand implements Command {
     call.out().flush();
     call.err()
         .printf(
-            "%s %.2f s of %.2f s in %d places; wrote %s.%n",
+            "%s %.2f s of %.2f s in %d place%s; wrote %s.%n",
             mode == Cutter.Mode.MUTE ? "Muted" : "Removed",
             (double) (frames - Cutter.framesLeft(frames, spans, Cutter.Mode.REMOVE)) / rate,
             (double) frames / rate,
             cuts.size(),
+            cuts.size() == 1 ? "" : "s",
             output);
     return 0;
   }

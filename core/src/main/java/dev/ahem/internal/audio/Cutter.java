@@ -63,6 +63,9 @@ public final class Cutter {
     AtomicFiles.create(
         output,
         partial -> {
+          if (!partial.equals(output)) {
+            partial.toFile().deleteOnExit(); // Ctrl-C must not leave a large hidden file.
+          }
           try (AudioSource source = AudioFiles.open(input);
               AudioSink sink = open(output, partial, source, framesLeft(frames, spans, mode))) {
             new Cutter(source, sink).run(frames, spans, mode, Math.round(fade * source.rate()));
