@@ -56,7 +56,13 @@ public final class AudioFiles {
         throw new AhemException(name + ": is a folder, not a recording");
       }
       if (!attributes.isRegularFile()) {
-        return open(name, new FileInputStream(file.toFile()));
+        InputStream pipe = new FileInputStream(file.toFile());
+        try {
+          return open(name, pipe);
+        } catch (AhemException e) {
+          pipe.close();
+          throw e;
+        }
       }
       if (attributes.size() == 0) {
         throw new AhemException(name + ": is empty");
@@ -82,6 +88,10 @@ public final class AudioFiles {
     var in = new BufferedInputStream(stream);
     try {
       in.mark(HEADER_BYTES);
+      if (in.read() < 0) {
+        throw new AhemException(name + ": is empty");
+      }
+      in.reset();
       WavHeader header = WavHeader.read(name, in);
       if (header != null) {
         return new PcmSource(name, in, header, -1);

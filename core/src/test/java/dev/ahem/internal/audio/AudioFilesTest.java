@@ -69,6 +69,12 @@ class AudioFilesTest {
   }
 
   @Test
+  void anEmptyStreamIsCalledEmpty() {
+    assertThatThrownBy(() -> AudioFiles.open("-", new ByteArrayInputStream(new byte[0])))
+        .hasMessage("-: is empty");
+  }
+
+  @Test
   void aRangeIsASliceOfTheWhole() throws IOException {
     Path file = wav(folder.resolve("a.wav"), tone(441, 11_025, 44_100), 11_025, 1, 16);
     float[] whole = AudioFiles.read(file, notes::add);
