@@ -80,6 +80,7 @@
             <manifest>
               <mainClass>dev.ahem.cli.Main</mainClass>
               <addClasspath>true</addClasspath>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>
             <manifestEntries>

@@ -12,6 +12,7 @@ import java.io.PrintStream;
 import java.nio.file.InvalidPathException;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Option;
@@ -47,6 +48,12 @@ public final class Main {
       Commands.printOverview(stream);
       stream.flush();
       return args.length == 0 ? 2 : 0;
+    }
+    if (args[0].equals("--version")) {
+      String version = Main.class.getPackage().getImplementationVersion();
+      out.println("ahem " + Objects.requireNonNullElse(version, "(not packaged)"));
+      out.flush();
+      return 0;
     }
     String help = "ahem --help";
     try {
