@@ -71,6 +71,7 @@ enum Commands {
     for (Commands command : values()) {
       out.printf("  %-11s %s%n", command.word(), command.summary);
     }
-    out.printf("%nahem COMMAND --help lists a command's options, and ahem --version names the release.%n");
+    out.printf(
+        "%nahem COMMAND --help lists a command's options, and ahem --version names the release.%n");
   }
 }

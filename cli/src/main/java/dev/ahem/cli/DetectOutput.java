@@ -66,7 +66,8 @@ final class DetectOutput {
     }
     if (file != null) {
       requireSafe(file, recordings.files);
-      if (AudioFiles.isAudio(file)) { // It may be what standard input reads, or a glob's first name.
+      if (AudioFiles.isAudio(
+          file)) { // It may be what standard input reads, or a glob's first name.
         throw new UsageException("-o takes a file for the events, not a recording such as " + file);
       }
     }

@@ -16,7 +16,8 @@ final class MemoryAdvice {
     SETTINGS.stream()
         .filter(options::hasOption)
         .findFirst()
-        .ifPresent(name -> remedies.add(name.equals("set") ? "lower --set batch=N" : "lower --" + name));
+        .ifPresent(
+            name -> remedies.add(name.equals("set") ? "lower --set batch=N" : "lower --" + name));
     boolean bare = problem instanceof OutOfMemoryError;
     if (bare || problem.getCause() instanceof OutOfMemoryError) {
       long gigabytes = 1 + 2 * Runtime.getRuntime().maxMemory() / (1 << 30);

@@ -71,9 +71,11 @@ public final class AudioFiles {
       try {
         InputStream in = Channels.newInputStream(channel);
         WavHeader header = WavHeader.read(name, in);
-        return header != null
-            ? new PcmSource(name, in, header.checkedAgainst(channel), channel.size() - channel.position())
-            : openWithFfmpeg(name, in, channel.position(0));
+        if (header == null) {
+          return openWithFfmpeg(name, in, channel.position(0));
+        }
+        long available = channel.size() - channel.position();
+        return new PcmSource(name, in, header.checkedAgainst(name, channel), available);
       } catch (IOException | AhemException e) {
         channel.close();
         throw e;

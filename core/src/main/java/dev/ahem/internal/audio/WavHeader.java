@@ -130,15 +130,18 @@ record WavHeader(
    *
    * @param file positioned at the first sample
    */
-  WavHeader checkedAgainst(FileChannel file) throws IOException {
+  WavHeader checkedAgainst(String name, FileChannel file) throws IOException {
     long rest = file.size() - file.position() - dataBytes;
     if (dataBytes < 0 || rest < (long) rate * frameBytes()) {
       return this;
     }
     ByteBuffer next = ByteBuffer.allocate(3); // A chunk's name, or the "ID3" of a tag.
     file.read(next, file.position() + dataBytes + (dataBytes & 1));
-    boolean metadata = new String(next.array(), ISO_8859_1).matches("[\\w ]+");
-    return metadata && rest < 1L << 32
+    String id = new String(next.array(), ISO_8859_1);
+    if (id.equals("RIF")) {
+      throw new AhemException(name + ": holds WAV files end to end; join them with an audio tool");
+    }
+    return id.matches("[\\w ]+") && rest < 1L << 32
         ? this
         : new WavHeader(order, floating, rate, channels, width, bits, -1);
   }

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -137,6 +138,13 @@ class AudioFilesTest {
     ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
     Files.write(file, bytes.putInt(40, 200).put(244, next.getBytes(US_ASCII)).array());
     assertThat(AudioFiles.read(file, notes::add)).hasSize(frames);
+  }
+
+  @Test
+  void wavFilesEndToEndAreNotTakenForTheFirst() throws IOException {
+    Path file = wav(folder.resolve("a.wav"), new float[16_000], 16_000, 1, 16);
+    Files.write(file, Files.readAllBytes(file), StandardOpenOption.APPEND);
+    assertThatThrownBy(() -> AudioFiles.open(file)).hasMessageContaining("end to end");
   }
 
   @Test
