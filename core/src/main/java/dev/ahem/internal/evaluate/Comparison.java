@@ -41,7 +41,11 @@ public record Comparison(int recordings, EventScores scores) {
                   : "no row of the reference names these, so all their events are false: ")
               + Problems.some(strangers));
     }
-    List<String> classes = wanted.isEmpty() ? classes(reference, detected, problems) : wanted;
+    Corpus scored =
+        new Corpus(
+            detected.name(),
+            Stream.concat(pairing.matched().stream(), falseAlarms.stream()).toList());
+    List<String> classes = wanted.isEmpty() ? classes(reference, scored, problems) : wanted;
     EventScorer scorer = new EventScorer(classes.stream().distinct().toList());
     reference.recordings().forEach(each -> scorer.add(each.events(), pairing.eventsFor(each)));
     falseAlarms.forEach(each -> scorer.add(List.of(), each.events()));

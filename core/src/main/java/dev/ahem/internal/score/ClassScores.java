@@ -9,7 +9,7 @@ public record ClassScores(List<String> classes, List<Counts> counts) {
     return counts.get(classes.indexOf(label));
   }
 
-  /** The mean over the classes that occur or were detected; 0 when there are none. */
+  /** The mean over all classes, in which one without hits counts as 0; 0 when there are none. */
   public double meanF1() {
     return mean(Counts::f1);
   }
@@ -24,7 +24,6 @@ public record ClassScores(List<String> classes, List<Counts> counts) {
 
   private double mean(ToDoubleFunction<Counts> ratio) {
     return counts.stream()
-        .filter(each -> each.detected() + each.reference() > 0)
         .mapToDouble(each -> each.hits() == 0 ? 0 : ratio.applyAsDouble(each))
         .average()
         .orElse(0);

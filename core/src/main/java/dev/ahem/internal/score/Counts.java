@@ -1,6 +1,6 @@
 package dev.ahem.internal.score;
 
-/** The matches of one class. A ratio with nothing to divide by is NaN. */
+/** The matches of one class. A precision or recall with nothing to divide by is NaN. */
 public record Counts(long hits, long detected, long reference) {
   static final Counts NONE = new Counts(0, 0, 0);
 
@@ -13,7 +13,7 @@ public record Counts(long hits, long detected, long reference) {
   }
 
   public double f1() {
-    return 2.0 * hits / (detected + reference);
+    return 2.0 * hits / Math.max(detected + reference, 1);
   }
 
   Counts plus(Counts other) {

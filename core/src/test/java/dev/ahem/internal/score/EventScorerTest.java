@@ -42,7 +42,7 @@ class EventScorerTest {
 
   @Test
   void theCollarIncludesItsEdge() {
-    assertThat(score(List.of(laugh(0.5, 0.7)), List.of(laugh(0.9, 1))).timed().meanF1()).isOne();
+    assertThat(score(List.of(laugh(0.5, 0.7)), List.of(laugh(0.9, 1))).timed().of("laughter").f1()).isOne();
     assertThat(score(List.of(laugh(0.5, 0.7)), List.of(laugh(0.901, 1))).timed().meanF1()).isZero();
   }
 
@@ -117,5 +117,12 @@ class EventScorerTest {
       }
     }
     return best;
+  }
+
+  @Test
+  void aClassThatNeitherOccursNorIsFoundCountsAsZero() {
+    ClassScores scores = score(List.of(laugh(1, 2)), List.of(laugh(1, 2))).timed();
+    assertThat(scores.of("filler").f1()).isZero();
+    assertThat(scores.meanF1()).isEqualTo(0.5);
   }
 }
