@@ -16,8 +16,8 @@ final class Columns {
   private static final String SYNONYMS =
       """
       file path filename filepath audio audiofile audiopath audiofilepath wav recording clip sample
-      start starttime onset begin begintime tmin xmin from
-      end endtime offset stop stoptime tmax xmax to
+      start starttime onset onsettime begin begintime tstart tmin xmin from
+      end endtime offset offsettime stop stoptime tend tmax xmax to
       duration dur length
       label eventlabel class event eventtype annotation category tag type
       labels events sequence
@@ -35,10 +35,10 @@ final class Columns {
   private record Synonym(String column, int rank) {}
 
   private static final Map<String, Synonym> KNOWN = known();
-  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})");
   private static final Pattern UNIT =
       Pattern.compile(
-          "(.+?) (?:in )?(?:(ms|msec|millis|milliseconds)|s|secs?|seconds|ss msec|hh mm ss(?: ms)?)");
+          "(.+?) (?:in )?(?:(ms|msec|millis|milliseconds)|s|secs?|seconds|ss msec|(?:hh )?mm ss(?: ms)?)");
 
   private final Map<String, Integer> places = new HashMap<>();
   private final Set<String> inMillis = new HashSet<>();
@@ -70,6 +70,11 @@ final class Columns {
   /** How many columns have a meaning here. */
   long recognised() {
     return places.keySet().stream().filter(KNOWN::containsKey).count();
+  }
+
+  /** Whether the column at this index has a meaning here. */
+  boolean recognises(int place) {
+    return KNOWN.keySet().stream().anyMatch(name -> places.getOrDefault(name, -1) == place);
   }
 
   /** The column's index, or -1. */

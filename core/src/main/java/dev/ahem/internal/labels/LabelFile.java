@@ -1,5 +1,6 @@
 package dev.ahem.internal.labels;
 
+import java.util.stream.Stream;
 import dev.ahem.AhemException;
 import dev.ahem.internal.audio.AudioFiles;
 import java.nio.file.Path;
@@ -76,6 +77,11 @@ public record LabelFile(Path path, List<Annotation> annotations, boolean listsEv
     }
     if (text.isBlank() || AudacityReader.recognises(text)) {
       return new LabelFile(file, AudacityReader.read(file, text, problems), false);
+    }
+    String first = text.strip().lines().findFirst().orElse("");
+    if (Stream.of(first.split("\t", -1)).map(Cells::strip).filter(Times::isTime).count() > 1) {
+      throw new AhemException(
+          file + ": has columns of times but no header; add one that names start, end and label");
     }
     Track track = Track.of("", Track.Kind.TRANSCRIPT);
     return new LabelFile(file, List.of(Annotation.untimed(track, text, 0)), false);

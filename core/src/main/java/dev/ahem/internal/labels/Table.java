@@ -1,5 +1,6 @@
 package dev.ahem.internal.labels;
 
+import java.util.stream.IntStream;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -139,6 +140,19 @@ public final class Table {
     return header.cells();
   }
 
+  /** The headings that mean nothing here. */
+  List<String> otherHeadings() {
+    return IntStream.range(0, header.cells().size())
+        .filter(place -> !header.columns().recognises(place))
+        .mapToObj(header.cells()::get)
+        .filter(heading -> !heading.isEmpty())
+        .toList();
+  }
+
+  void note(String message) {
+    problems.note(file + ": " + message);
+  }
+
   boolean inMillis(String column) {
     return header.columns().inMillis(column);
   }
@@ -156,8 +170,8 @@ public final class Table {
         throw new AhemException("a quote opens here and swallows the next row; close or double it");
       }
     }
-    if (row.cells.size() == 1 && row.cells.get(0).startsWith("#")) {
-      skip(row.line, row.cells.get(0), "is a comment");
+    if (row.cells.get(0).startsWith(row.cells.size() == 1 ? "#" : "# ")) {
+      skip(row.line, String.join(" ", row.cells), "is a comment");
     } else {
       reader.accept(row);
     }

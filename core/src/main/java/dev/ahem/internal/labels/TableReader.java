@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 /** Tables of events, words or transcripts, and the SSPNet Vocalization Corpus's ragged one. */
 final class TableReader {
   private static final Pattern LIKE_THOUSANDS = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+  private static final Pattern LIKE_START =
+      Pattern.compile("(?i)(?:start|begin|onset|time(?!\\p{L})|timestamp).*");
   private static final List<String> TEXT_COLUMNS =
       List.of("label", "labels", "word", "phone", "text");
 
@@ -57,10 +59,27 @@ final class TableReader {
     if (timed && !table.has("end") && !table.has("duration")) {
       throw table.badHeader("there is a column 'start', but no 'end' or 'duration'");
     }
-    if (!timed && table.has("end") && !table.has("duration")) {
-      throw table.badHeader("there is a column 'end', but no 'start'");
+    if (!timed) {
+      requireNoTimes();
     }
     table.forEach(timed ? row -> timedRow(row, columns.get(0)) : this::untimedRow);
+  }
+
+  /** A table whose times go by other names must not pass for one that has none. */
+  private void requireNoTimes() {
+    List<String> others = table.otherHeadings();
+    for (String heading : others) {
+      if (LIKE_START.matcher(heading).matches()) {
+        throw table.badHeader(
+            "if the column " + Problems.quote(heading) + " holds seconds, name it 'start'");
+      }
+    }
+    if (table.has("end")) {
+      throw table.badHeader("there is a column 'end' or 'offset', but no 'start'");
+    }
+    if (!others.isEmpty() && !table.has("text")) {
+      table.note("has no column 'start', so events have no times; ignored " + Problems.some(others));
+    }
   }
 
   private void timedRow(Table.Row row, String column) {

@@ -124,4 +124,32 @@ class TableTest {
     read(file);
     assertThat(problems.firstError()).contains("over the limit of 128 MiB");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"t_start,t_end", "onset_time,offset_time", "start (mm:ss),end (mm:ss)", "startSec,endSec"})
+  void timesGoByManyNames(String headings) throws IOException {
+    assertThat(read("file," + headings + ",label\n# by Ann, Monday\na.wav,1,2,um"))
+        .containsExactly("a.wav 1.0 2.0 um");
+    assertThat(problems.firstError()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Beginn,Ende", "offset,duration", "time,length", "start_frame,end_frame"})
+  void timesUnderOtherNamesAreNotDropped(String headings) throws IOException {
+    assertThat(read("file," + headings + ",label\na.wav,1,2,um")).isEmpty();
+    assertThat(problems.firstError()).contains("line 1", "'start'");
+  }
+
+  @Test
+  void aTableWithoutTimesNamesTheColumnsThatItIgnores() throws IOException {
+    read("file,inicio,fin,label\na.wav,1,2,um");
+    assertThat(problems.all().get(0).message()).endsWith("no times; ignored inicio, fin");
+  }
+
+  @Test
+  void elansExportWithoutAHeaderIsNoTranscript() throws IOException {
+    assertThat(read(Files.writeString(folder.resolve("a.txt"), "default\t\t1.2\t1.5\tum"))).isEmpty();
+    assertThat(problems.firstError()).contains("has columns of times but no header");
+  }
 }
