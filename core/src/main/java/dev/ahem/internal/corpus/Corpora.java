@@ -1,5 +1,8 @@
 package dev.ahem.internal.corpus;
 
+import dev.ahem.internal.io.FileErrors;
+import java.io.IOException;
+import java.util.stream.Stream;
 import dev.ahem.AhemException;
 import dev.ahem.internal.labels.Problems;
 import java.nio.file.Files;
@@ -60,14 +63,28 @@ public final class Corpora {
       return new KaldiReader(path, options, problems, files).read();
     }
     List<Draft> drafts = new ArrayList<>();
-    for (String split : Splits.NAMES) {
-      if (KaldiReader.recognises(path.resolve(split))) {
-        for (Draft draft : new KaldiReader(path.resolve(split), options, problems, files).read()) {
-          draft.split = split;
-          drafts.add(draft);
-        }
+    for (Path folder : kaldiFoldersIn(path)) {
+      String split = Splits.usualName(String.valueOf(folder.getFileName()));
+      if (!Splits.NAMES.contains(split)) {
+        problems.warning(folder + ": left out, not being named train, dev or test; give it itself");
+        continue;
+      }
+      for (Draft draft : new KaldiReader(folder, options, problems, files).read()) {
+        draft.split = split;
+        drafts.add(draft);
       }
     }
     return files.isEmpty() ? new FolderReader(path, options, problems).read(files) : drafts;
+  }
+
+  private static List<Path> kaldiFoldersIn(Path path) {
+    if (!Files.isDirectory(path)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(path)) {
+      return children.filter(KaldiReader::recognises).sorted().toList();
+    } catch (IOException e) {
+      throw FileErrors.of(path, e);
+    }
   }
 }

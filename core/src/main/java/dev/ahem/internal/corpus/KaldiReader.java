@@ -1,5 +1,6 @@
 package dev.ahem.internal.corpus;
 
+import java.util.Objects;
 import dev.ahem.AhemException;
 import dev.ahem.internal.audio.AudioFiles;
 import dev.ahem.internal.labels.Annotation;
@@ -29,6 +30,7 @@ final class KaldiReader {
   private final Problems problems;
   private final List<Path> filesRead;
   private final Map<String, Path> audio = new LinkedHashMap<>();
+  private final NameIndex<String> keysByFile = new NameIndex<>();
   private final Map<String, Draft> utterances = new LinkedHashMap<>();
   private final Map<Path, Decoded> decoded = new HashMap<>();
   private final Map<String, List<Draft>> segments = new HashMap<>();
@@ -53,6 +55,7 @@ final class KaldiReader {
 
   List<Draft> read() {
     each("wav.scp", (key, value, line) -> audio.put(key, audioFile(value)));
+    audio.forEach((key, file) -> keysByFile.add(file.toString(), key));
     if (!each("segments", (key, value, line) -> segment(key, SPACES.split(value, -1)))) {
       audio.forEach((key, file) -> utterances.put(key, new Draft(key, new Audio.InFile(file))));
     }
@@ -192,22 +195,41 @@ final class KaldiReader {
     return !files.isEmpty();
   }
 
+  /** Labels go by Kaldi's keys, or by the name of the audio file, as detect writes them. */
+  private String keyFor(String name) {
+    String key = NameIndex.stem(name);
+    if (utterances.containsKey(key) || audio.containsKey(key)) {
+      return key;
+    }
+    return Objects.requireNonNullElse(keysByFile.find(name, ""), key);
+  }
+
+  private static Timeline<Draft> timeline(List<Draft> segments, int channel) {
+    return new Timeline<>(
+        segments.stream()
+            .filter(each -> channel == 0 || each.audio.channel() == 0 || each.audio.channel() == channel)
+            .toList(),
+        draft -> draft.audio);
+  }
+
   /** A label names an utterance, or a recording and so the segments that it touches. */
   private void attach(Draft.Source source) {
     filesRead.add(source.file());
     Map<String, Timeline<Draft>> timelines = new HashMap<>();
     Annotation nothing = Annotation.untimed(Track.of("", Track.Kind.UNKNOWN), "", 0);
     utterances.values().forEach(draft -> draft.add(source, nothing));
+    Map<String, String> keys = new HashMap<>();
     int outside = 0;
     for (Annotation each : LabelFile.read(source.file(), problems).annotations()) {
-      String name = NameIndex.stem(each.track().audio());
+      String name = keys.computeIfAbsent(each.track().audio(), this::keyFor);
       Draft named = utterances.get(name);
       List<Draft> parts = segments.get(name);
       if (named != null) {
         named.add(source, each);
       } else if (parts != null && each.timed()) {
+        int channel = each.track().channel();
         Timeline<Draft> timeline =
-            timelines.computeIfAbsent(name, key -> new Timeline<>(parts, draft -> draft.audio));
+            timelines.computeIfAbsent(channel + " " + name, key -> timeline(parts, channel));
         boolean placed =
             timeline.place(
                 each.start(),
@@ -217,6 +239,8 @@ final class KaldiReader {
                         source,
                         new Annotation(each.track(), each.text(), start, end, each.line())));
         outside += placed ? 0 : 1;
+      } else if (parts != null && !each.text().isEmpty()) {
+        problems.error(source.file(), each.line(), "a label without times must name an utterance");
       } else if (parts == null && refused.add(name)) {
         problems.error(source.file(), each.line(), "there is no recording " + Problems.quote(name));
       }

@@ -61,15 +61,25 @@ public final class Pairing {
   private List<Claim> claims(Corpus reference, Corpus other, Problems problems) {
     Map<String, List<Recording>> files = new LinkedHashMap<>();
     NameIndex<Target> byId = new NameIndex<>();
+    Map<String, Target> segments = new HashMap<>();
     for (Recording each : reference.recordings()) {
       files.computeIfAbsent(name(each), key -> new ArrayList<>()).add(each);
-      byId.add(each.id(), new Target(each.id(), List.of(each), false));
+      Target alone = new Target(each.id(), List.of(each), false);
+      byId.add(each.id(), alone);
+      if (!range(each).whole()) {
+        segments.put(segmentKey(each), alone);
+      }
     }
     NameIndex<Target> byFile = new NameIndex<>();
     files.forEach((name, recordings) -> byFile.add(name, new Target(name, recordings, true)));
     boolean lone = files.size() == 1 && namesNoFile(other);
     List<Claim> claims = new ArrayList<>();
     for (Recording each : other.recordings()) {
+      Target twin = segments.get(segmentKey(each));
+      if (twin != null) {
+        claims.add(new Claim(each, twin, Fit.SAME_FILE));
+        continue;
+      }
       String name = lone ? files.keySet().iterator().next() : name(each);
       problems.attempt(
           () -> {
@@ -83,6 +93,10 @@ public final class Pairing {
           });
     }
     return claims;
+  }
+
+  private static String segmentKey(Recording recording) {
+    return recording.id() + " " + range(recording).start() + " " + range(recording).end();
   }
 
   private static Fit fit(String name, Recording recording, Target target) {
@@ -117,6 +131,9 @@ public final class Pairing {
             .toList();
     if (takers.isEmpty() && channel == 0 && !from.events().isEmpty()) {
       throw new AhemException(from.id() + ": has no channels, but its reference is by channel");
+    }
+    if (takers.size() > 1 && !from.timed()) {
+      throw new AhemException(from.id() + ": has no times, but its reference is in segments");
     }
     if (takers.isEmpty() && channel > 0) {
       strangers.add(from);

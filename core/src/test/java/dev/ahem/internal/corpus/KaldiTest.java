@@ -77,4 +77,43 @@ class KaldiTest extends CorpusFolder {
           .isEqualTo(AudioFiles.read(file, AudioFiles.MIX, 2.25, end, note -> {}));
     }
   }
+
+  @Test
+  void aLabelGoesOnlyToTheSegmentsOfItsChannel() throws IOException {
+    Path data = directory();
+    text("data/train/segments", "u1 call 0 2 0", "u2 call 0 2 1");
+    text("data/train/ctm", "call A 0.5 0.25 um", "call B 1 0.5 [laughter]");
+    assertThat(summary(read(data, CorpusOptions.DEFAULT)))
+        .containsExactly("u1 filler@0.5", "u2 laughter@1.0");
+  }
+
+  @Test
+  void labelsMayNameTheAudioFileButThenNeedTimes() throws IOException {
+    Path data = directory();
+    text("data/train/events.csv", "file,start,end,label", "my call.wav,1.5,2,um");
+    assertThat(summary(read(data, CorpusOptions.DEFAULT))).containsExactly("u1", "u2 filler@0.5");
+    text("data/train/events.csv", "file,label", "call,um");
+    read(data, CorpusOptions.DEFAULT);
+    assertThat(problems.firstError()).endsWith("line 2: a label without times must name an utterance");
+  }
+
+  @Test
+  void aDirectoryThatIsNoSplitIsNamed() throws IOException {
+    Path data = directory();
+    text("data/eval2000/wav.scp", "other audio/my call.wav");
+    assertThat(read(data, CorpusOptions.DEFAULT).recordings()).hasSize(2);
+    assertThat(messages()).anyMatch(m -> m.startsWith("WARNING ./data/eval2000: left out"));
+  }
+
+  @Test
+  void segmentsArePairedByTheirKeys() throws IOException {
+    Path data = directory();
+    Corpus reference = read(data, CorpusOptions.DEFAULT);
+    Pairing pairing = new Pairing(reference, read(data, CorpusOptions.DEFAULT), problems);
+    assertThat(reference.recordings()).map(each -> pairing.eventsFor(each).size()).containsExactly(2, 0);
+
+    Path order = text("found.csv", "file,label", "my call.wav,um");
+    new Pairing(reference, read(order, CorpusOptions.DEFAULT), problems);
+    assertThat(problems.firstError()).contains("has no times, but its reference is in segments");
+  }
 }
