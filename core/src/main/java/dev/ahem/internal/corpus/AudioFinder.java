@@ -1,5 +1,7 @@
 package dev.ahem.internal.corpus;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.ahem.internal.audio.AudioFiles;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -17,10 +19,13 @@ final class AudioFinder {
     this.root = root;
   }
 
-  /** Every recording under the root. */
+  /** Every recording under the root. Of a.wav, a.mp3 and a.mp4, only the first is one. */
   List<Path> all() {
     if (files == null) {
-      files = AudioFiles.list(root).stream().map(Path::normalize).toList();
+      List<Path> listed = AudioFiles.list(root).stream().map(Path::normalize).toList();
+      Map<String, Integer> best = new HashMap<>();
+      listed.forEach(file -> best.merge(id(file), merit(file), Math::max));
+      files = listed.stream().filter(file -> best.getOrDefault(id(file), 0) == merit(file)).toList();
     }
     return files;
   }
@@ -69,6 +74,15 @@ final class AudioFinder {
 
   private static String slashed(Path file) {
     return file.toString().replace('\\', '/');
+  }
+
+  /** People annotate a WAV file where they have one, and keep the video beside it. */
+  private static int merit(Path file) {
+    return switch (AudioFiles.extension(file)) {
+      case "wav" -> 2;
+      case "mp4", "m4v", "mov", "mpg", "mpeg", "mts", "avi", "mkv", "webm", "wmv" -> 0;
+      default -> 1;
+    };
   }
 
   private static boolean isRecording(Path file) {

@@ -1,5 +1,9 @@
 package dev.ahem.internal.corpus;
 
+import java.util.stream.Stream;
+import java.util.LinkedHashSet;
+import java.util.HashSet;
+import java.util.Set;
 import dev.ahem.AhemException;
 import dev.ahem.internal.audio.AudioFiles;
 import dev.ahem.internal.labels.Annotation;
@@ -28,7 +32,7 @@ final class FolderReader {
   private final Map<String, Draft> drafts = new TreeMap<>();
 
   /** Where a table of events lies: a recording there that it does not name has none. */
-  private final List<Path> covered = new ArrayList<>();
+  private final Set<Path> covered = new HashSet<>();
 
   FolderReader(Path path, CorpusOptions options, Problems problems) {
     this.path = path.normalize();
@@ -54,7 +58,8 @@ final class FolderReader {
     }
     Path alignment = options.alignment();
     if (alignment != null) {
-      List<Path> files = search(alignment, "").stream().map(Draft.Source::file).toList();
+      Set<Path> files = new LinkedHashSet<>();
+      search(alignment, "").forEach(source -> files.add(source.file()));
       sources.removeIf(source -> files.contains(source.file()));
       files.forEach(file -> sources.add(new Draft.Source(file, true)));
     }
@@ -97,6 +102,7 @@ final class FolderReader {
     LabelFile labels = LabelFile.read(source.file(), problems);
     Map<String, Optional<Draft>> named = new HashMap<>();
     Map<Draft, String> firstNames = new HashMap<>();
+    String linked = labels.media().isEmpty() || hasAudio(labels.path()) ? "" : labels.media();
     List<Annotation> annotations = labels.annotations();
     if (annotations.isEmpty() && !labels.listsEventsOnly() && hasAudio(labels.path())) {
       annotations = List.of(Annotation.untimed(Track.of("", Track.Kind.UNKNOWN), "", 0));
@@ -105,7 +111,7 @@ final class FolderReader {
       named
           .computeIfAbsent(
               annotation.track().audio(),
-              name -> Optional.ofNullable(draft(name, source, annotation.line(), firstNames)))
+              name -> Optional.ofNullable(draft(name.isEmpty() ? linked : name, source, annotation.line(), firstNames)))
           .ifPresent(draft -> draft.add(source, annotation));
     }
     return labels;
@@ -158,14 +164,17 @@ final class FolderReader {
   }
 
   private boolean isCovered(Path audio) {
-    return covered.stream().anyMatch(audio.toAbsolutePath().normalize()::startsWith);
+    return Stream.iterate(audio.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+        .anyMatch(covered::contains);
   }
 
   private void accountForTheRest() {
     List<String> quiet = new ArrayList<>();
     List<String> unlabelled = new ArrayList<>();
+    Set<String> ids = new HashSet<>();
+    drafts.values().forEach(draft -> ids.add(draft.id));
     for (Path audio : finder.all()) {
-      if (!drafts.containsKey(AudioFinder.absolute(audio))) {
+      if (ids.add(finder.id(audio))) { // Else it is labelled, perhaps in another format.
         if (isCovered(audio)) {
           quiet.add(open(audio).id);
         } else {

@@ -26,13 +26,14 @@ final class ElanReader extends DefaultHandler {
   private StringBuilder value = new StringBuilder();
   private boolean inValue;
   private boolean rootSeen;
+  private String media = "";
   private double mediaOrigin = Double.NaN;
 
   private record Entry(String id, Track track, StringBuilder value, int line) {}
 
   private ElanReader() {}
 
-  static List<Annotation> read(Path file, Problems problems) {
+  static LabelFile read(Path file, Problems problems) {
     ElanReader reader = new ElanReader();
     byte[] bytes = TextFiles.bytes(file);
     try {
@@ -61,7 +62,7 @@ final class ElanReader extends DefaultHandler {
         problems.error(file, entry.line(), String.valueOf(e.getMessage()));
       }
     }
-    return reader.annotations;
+    return new LabelFile(file, reader.annotations, false, reader.media);
   }
 
   @Override
@@ -88,6 +89,8 @@ final class ElanReader extends DefaultHandler {
         if (Double.isNaN(mediaOrigin) || text(attributes, "MIME_TYPE").startsWith("audio")) {
           double origin = millis(attributes, "TIME_ORIGIN");
           mediaOrigin = Double.isNaN(origin) ? 0 : origin;
+          String url = text(attributes, "MEDIA_URL");
+          media = url.substring(url.lastIndexOf('/') + 1);
         }
       }
       case "TIME_SLOT" ->

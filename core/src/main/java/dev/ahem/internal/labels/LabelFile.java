@@ -11,11 +11,16 @@ import java.util.Set;
  * The annotations in one file of any format.
  *
  * @param listsEventsOnly whether this is a table in which a recording without events has no row
+ * @param media the name of the recording that an ELAN file is linked to, or empty
  */
-public record LabelFile(Path path, List<Annotation> annotations, boolean listsEventsOnly) {
+public record LabelFile(Path path, List<Annotation> annotations, boolean listsEventsOnly, String media) {
   /** In lower case. */
   public static final Set<String> EXTENSIONS =
       Set.of("textgrid", "eaf", "txt", "lab", "ctm", "csv", "tsv", "json", "srt", "vtt");
+
+  LabelFile(Path path, List<Annotation> annotations, boolean listsEventsOnly) {
+    this(path, annotations, listsEventsOnly, "");
+  }
 
   /** Reads what it can, and records each fault as an error. */
   public static LabelFile read(Path file, Problems problems) {
@@ -53,7 +58,7 @@ public record LabelFile(Path path, List<Annotation> annotations, boolean listsEv
   private static LabelFile parse(Path file, Problems problems) {
     String extension = file.endsWith("ctm") ? "ctm" : extension(file); // Kaldi's has no dot.
     if (extension.equals("eaf")) {
-      return new LabelFile(file, ElanReader.read(file, problems), false);
+      return ElanReader.read(file, problems);
     }
     if (extension.matches("xlsx?|ods|numbers")) {
       throw new AhemException(file + ": is a workbook; save the sheet as CSV");

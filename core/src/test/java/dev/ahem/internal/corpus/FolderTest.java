@@ -1,5 +1,6 @@
 package dev.ahem.internal.corpus;
 
+import dev.ahem.internal.labels.LabelFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -218,5 +219,29 @@ class FolderTest extends CorpusFolder {
                 .alignment())
         .hasSize(5)
         .endsWith(new Event("segment", 0.3, 0.4, 1));
+  }
+
+  @Test
+  void aVideoOrCopyBesideARecordingIsNotAnotherRecording() throws IOException {
+    audio("a.wav", "a.mp4", "b.wav", "b.mp3", "c.flac", "c.mov");
+    text("events.csv", "file,start,end,label", "a,0,1,filler", "b.mp3,1,2,filler");
+    Corpus corpus = read();
+    assertThat(summary(corpus)).containsExactly("a filler@0.0", "b filler@1.0", "c");
+    assertThat(corpus.files()).map(LabelFile::extension).containsExactly("csv", "wav", "mp3", "flac");
+  }
+
+  @Test
+  void anElanFileNamedAfterNoRecordingFollowsItsLink() throws IOException {
+    audio("media/a.wav");
+    text(
+        "a_by_ann.eaf",
+        """
+        <ANNOTATION_DOCUMENT><HEADER><MEDIA_DESCRIPTOR MEDIA_URL="file:///C:/ann/a.wav"/></HEADER>
+        <TIME_SLOT TIME_SLOT_ID="t" TIME_VALUE="500"/><TIER TIER_ID="default">
+        <ALIGNABLE_ANNOTATION ANNOTATION_ID="a" TIME_SLOT_REF1="t" TIME_SLOT_REF2="t">
+        <ANNOTATION_VALUE>um</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></TIER></ANNOTATION_DOCUMENT>
+        """);
+    assertThat(summary(read())).containsExactly("media/a filler@0.5");
+    assertThat(problems.firstError()).isEmpty();
   }
 }
