@@ -1,5 +1,6 @@
 package dev.ahem.internal.corpus;
 
+import java.util.Comparator;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.internal.labels.Annotation;
@@ -27,6 +28,9 @@ final class Interpreter {
   private final Tiers tiers;
   private final Problems problems;
   private final Set<String> passedOver = new TreeSet<>();
+  private final Set<Path> outranked = new TreeSet<>();
+  private final List<String> orderOnly = new ArrayList<>();
+  private final List<String> hidden = new ArrayList<>();
   private final List<String> blank = new ArrayList<>();
 
   private record Found(Path file, Annotation annotation) {}
@@ -34,7 +38,7 @@ final class Interpreter {
   Interpreter(List<Draft> drafts, CorpusOptions options, Spellings spellings, Problems problems) {
     this.spellings = spellings;
     this.problems = problems;
-    tiers = new Tiers(drafts, options, spellings::known, problems);
+    tiers = new Tiers(drafts, options, spellings, problems);
   }
 
   Recording interpret(Draft draft) {
@@ -66,6 +70,21 @@ final class Interpreter {
     if (!passedOver.isEmpty()) {
       problems.note(corpus + ": took no events from the tiers " + Problems.some(passedOver));
     }
+    if (!outranked.isEmpty()) {
+      problems.warning(
+          "took no events from the words in %s, as other files give classes; see --labels"
+              .formatted(Problems.some(outranked)));
+    }
+    if (!orderOnly.isEmpty()) {
+      problems.note(
+          "events are marked inside utterances, so only their order is known, in "
+              + Problems.some(orderOnly));
+    }
+    if (!hidden.isEmpty()) {
+      problems.warning(
+          "left out the events inside %s, as they have no times of their own: %s; see --tier"
+              .formatted(Problems.counted(hidden.size(), "longer annotation"), Problems.some(hidden)));
+    }
     if (!blank.isEmpty()) {
       problems.warning(
           "left out %s without text: %s"
@@ -76,29 +95,61 @@ final class Interpreter {
   /** Null if no file gives the recording timed labels, not even an empty set of them. */
   private @Nullable List<Event> timedEvents(Draft draft) {
     List<Draft.Source> ofClasses = sources(draft, Kind.CLASSES);
-    if (ofClasses.size() > 1) {
+    List<Draft.Source> sources = ofClasses.isEmpty() ? sources(draft, Kind.WORDS) : ofClasses;
+    if (sources.size() > 1) {
       problems.error(
           "%s: is labelled in both %s and %s; choose with --labels"
-              .formatted(draft.id, ofClasses.get(0).file(), ofClasses.get(1).file()));
+              .formatted(draft.id, sources.get(0).file(), sources.get(1).file()));
     }
-    List<Draft.Source> sources = ofClasses.isEmpty() ? sources(draft, Kind.WORDS) : ofClasses;
-    List<Event> events = new ArrayList<>();
+    List<Found> taken = new ArrayList<>();
     draft.annotations.forEach(
         (source, annotations) -> {
           for (Annotation each : annotations) {
-            Kind kind = tiers.kind(each.track());
             if (!each.timed() || source.alignmentOnly()) {
               continue;
             }
-            if (kind == Kind.PHONES || !tiers.chosen(each.track())) {
+            if (tiers.kind(each.track()) == Kind.PHONES || !tiers.chosen(each.track())) {
               passedOver.add(each.track().tier().isEmpty() ? "of phones" : each.track().tier());
             } else if (sources.contains(source)) {
-              addEvent(source.file(), each, kind, events);
+              taken.add(new Found(source.file(), each));
+            } else {
+              outranked.add(source.file());
             }
           }
         });
-    events.sort(Events.BY_TIME);
-    return sources.isEmpty() ? null : List.copyOf(events);
+    return sources.isEmpty() ? null : events(draft.id, taken);
+  }
+
+  /**
+   * A mark inside an utterance has no times of its own. It gives the order of events where the
+   * recording has nothing but utterances, and is left out where others do have times.
+   */
+  private List<Event> events(String id, List<Found> taken) {
+    boolean inOrder =
+        taken.stream().allMatch(each -> tiers.ofSentences(each.annotation().track()))
+            && taken.stream().anyMatch(this::hidesMarks);
+    taken.sort(Comparator.comparingDouble(each -> each.annotation().start()));
+    List<Event> events = new ArrayList<>();
+    for (Found each : taken) {
+      if (!hidesMarks(each)) {
+        addEvent(each.file(), each.annotation(), events);
+      } else if (inOrder) {
+        spellings.mark(each.annotation().text()).classes().forEach(label -> events.add(Events.untimed(label)));
+      } else {
+        spellings.leaveOut(each.annotation().text());
+        hidden.add(each.file() + ":" + each.annotation().line());
+      }
+    }
+    if (inOrder) {
+      orderOnly.add(id);
+      return events.stream().map(event -> Events.untimed(event.label())).toList();
+    }
+    return events.stream().sorted(Events.BY_TIME).toList();
+  }
+
+  private boolean hidesMarks(Found found) {
+    return tiers.kind(found.annotation().track()) == Kind.WORDS
+        && spellings.hidesMarks(found.annotation().text());
   }
 
   private List<Draft.Source> sources(Draft draft, Kind kind) {
@@ -117,7 +168,7 @@ final class Interpreter {
         && tiers.kind(track) == kind;
   }
 
-  private void addEvent(Path file, Annotation annotation, Kind kind, List<Event> events) {
+  private void addEvent(Path file, Annotation annotation, List<Event> events) {
     String text = annotation.text();
     if (text.isEmpty()) {
       // ELAN's users often leave annotations empty on a tier that is named for their class.
@@ -131,7 +182,7 @@ final class Interpreter {
       spellings.leaveOut(text);
       return;
     }
-    String label = spellings.classOf(text, kind == Kind.CLASSES);
+    String label = spellings.classOf(text, tiers.kind(annotation.track()) == Kind.CLASSES);
     if (label != null) {
       events.add(new Event(label, annotation.start(), annotation.end(), 1));
     }

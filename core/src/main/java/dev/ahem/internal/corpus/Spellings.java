@@ -1,5 +1,7 @@
 package dev.ahem.internal.corpus;
 
+import dev.ahem.AhemException;
+import java.util.regex.Pattern;
 import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.transcript.Transcript;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the label map, and keeps count of what became of each spelling. */
 final class Spellings {
+  private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+  private static final Pattern SEVERAL_PARTS = Pattern.compile("[\\s\\h(（\\[［<＜]");
+
   private final CorpusOptions options;
   private final Map<String, Optional<String>> mapped = new HashMap<>();
   private final Map<String, String> names = new HashMap<>();
@@ -77,13 +82,8 @@ final class Spellings {
     List<String> classes = new ArrayList<>();
     int parsed = 0;
     int depth = 0;
-    for (String token : transcript.split("[\\s\\h]+", -1)) {
-      // A mark with its word, such as <filler>um or (F um), is left to the transcript's parser.
-      if (depth == 0
-          && known(token)
-          && !isOrdinaryWord(token)
-          && !meansNothing(token)
-          && !token.matches("<.*>[^.,!?]+|\\([lfbdLFBD]\\P{IsLatin}.*")) {
+    for (String token : SPACES.split(transcript, -1)) {
+      if (depth == 0 && isBareMark(token)) {
         boolean tag = token.matches("[<\\[{(*].*|&=.*");
         addMarks(text.substring(parsed), classes);
         String label = classOf(token, false);
@@ -100,6 +100,19 @@ final class Spellings {
     }
     addMarks(text.substring(parsed), classes);
     return new Marked(text.toString().strip(), classes);
+  }
+
+  /** Whether this is running text with an event somewhere in it, as "so (F um) yes" is. */
+  boolean hidesMarks(String text) {
+    if (!SEVERAL_PARTS.matcher(text).find() || known(text)) {
+      return false;
+    }
+    try {
+      return !Transcript.parse(text).signals().isEmpty()
+          || SPACES.splitAsStream(text).anyMatch(this::isBareMark);
+    } catch (AhemException e) {
+      return false; // Not mark-up after all, so it is told as unmapped.
+    }
   }
 
   void report(String corpus, Problems problems) {
@@ -121,6 +134,14 @@ final class Spellings {
   /** How often each label that became no class occurs. */
   Map<String, Long> unmapped() {
     return unmapped;
+  }
+
+  /** A mark with its word, such as {@code (F um)}, is left to the transcript's parser. */
+  private boolean isBareMark(String token) {
+    return known(token)
+        && !isOrdinaryWord(token)
+        && !meansNothing(token)
+        && !token.matches("<.*>[^.,!?]+|\\([lfbdLFBD]\\P{IsLatin}.*");
   }
 
   private void addMarks(String text, List<String> classes) {

@@ -45,11 +45,15 @@ final class Tiers {
     long all;
     long texts;
     long sentences;
+
+    boolean ofSentences() {
+      return 5 * sentences > all;
+    }
   }
 
-  Tiers(List<Draft> drafts, CorpusOptions options, Predicate<String> known, Problems problems) {
+  Tiers(List<Draft> drafts, CorpusOptions options, Spellings spellings, Problems problems) {
     for (Draft draft : drafts) {
-      draft.annotations.forEach((source, list) -> list.forEach(each -> count(each, known)));
+      draft.annotations.forEach((source, list) -> list.forEach(each -> count(each, spellings)));
     }
     List<String> names = new ArrayList<>(tiers.keySet());
     names.remove("");
@@ -80,7 +84,13 @@ final class Tiers {
         && 2 * census.texts > census.all;
   }
 
-  private void count(Annotation annotation, Predicate<String> known) {
+  /** Whether the tier times whole utterances, and not the words in them. */
+  boolean ofSentences(Track track) {
+    Census census = tiers.get(key(track.tier()));
+    return kind(track) == Kind.WORDS && census != null && census.ofSentences();
+  }
+
+  private void count(Annotation annotation, Spellings spellings) {
     Census census = tiers.computeIfAbsent(key(annotation.track().tier()), name -> new Census());
     String text = annotation.text();
     Kind kind = annotation.track().kind();
@@ -88,9 +98,11 @@ final class Tiers {
       return;
     }
     census.all++;
-    if (!known.test(text)) {
+    if (!spellings.known(text)) {
       census.texts++;
-      census.sentences += text.chars().filter(Character::isWhitespace).count() >= 3 ? 1 : 0;
+      if (text.chars().filter(Character::isWhitespace).count() >= 3 || spellings.hidesMarks(text)) {
+        census.sentences++;
+      }
       if (census.distinct.size() <= MOST_CLASSES) {
         census.distinct.add(LabelMap.name(text));
       }
@@ -113,7 +125,7 @@ final class Tiers {
         distinct > MOST_CLASSES
             || (distinct >= (name.equals(Track.CTM) ? 2 : 8) && 2L * distinct > census.texts)
             || !Collections.disjoint(census.distinct, FUNCTION_WORDS)
-            || 5 * census.sentences > census.all;
+            || census.ofSentences();
     return running || WORDS.matcher(name).find() ? Kind.WORDS : Kind.CLASSES;
   }
 

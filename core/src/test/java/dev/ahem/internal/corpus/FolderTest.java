@@ -244,4 +244,29 @@ class FolderTest extends CorpusFolder {
     assertThat(summary(read())).containsExactly("media/a filler@0.5");
     assertThat(problems.firstError()).isEmpty();
   }
+
+  @Test
+  void marksInsideUtterancesGiveTheOrderOfEventsUnlessOthersHaveTimes() throws IOException {
+    audio("a.wav", "b.wav");
+    grid("a.TextGrid", "Ann|so (F um) yes||uh", "Bo||そう[laughter]です|no laughing matter there");
+    grid("b.TextGrid", "Ann|well, um, no", "noises|cough");
+    Corpus corpus = read();
+    assertThat(summary(corpus))
+        .containsExactly("a filler@NaN laughter@NaN filler@NaN", "b cough@0.0");
+    assertThat(messages())
+        .anyMatch(m -> m.endsWith("only their order is known, in a"))
+        .anyMatch(m -> m.startsWith("WARNING left out the events inside 1 longer annotation"));
+  }
+
+  @Test
+  void wordsInASecondFileAreNeitherDoubledNorDroppedUnsaid() throws IOException {
+    audio("a.wav");
+    grid("ann/a.TextGrid", "words|so|um");
+    grid("bo/a.TextGrid", "words|so|um");
+    read();
+    assertThat(problems.firstError()).contains("a: is labelled in both");
+    text("a.txt", "1\t2\tlaughter");
+    assertThat(summary(read())).containsExactly("a laughter@1.0");
+    assertThat(messages()).anyMatch(m -> m.startsWith("WARNING took no events from the words in"));
+  }
 }
