@@ -46,6 +46,10 @@ final class Tiers {
     long texts;
     long sentences;
 
+    boolean mostlyUnknown() {
+      return 2 * texts > all;
+    }
+
     boolean ofSentences() {
       return 5 * sentences > all;
     }
@@ -81,13 +85,13 @@ final class Tiers {
     return kind(track) == Kind.WORDS
         && census != null
         && census.distinct.size() > MOST_CLASSES
-        && 2 * census.texts > census.all;
+        && census.mostlyUnknown();
   }
 
   /** Whether the tier times whole utterances, and not the words in them. */
   boolean ofSentences(Track track) {
     Census census = tiers.get(key(track.tier()));
-    return kind(track) == Kind.WORDS && census != null && census.ofSentences();
+    return kind(track) == Kind.WORDS && census != null && census.ofSentences() && census.mostlyUnknown();
   }
 
   private void count(Annotation annotation, Spellings spellings) {

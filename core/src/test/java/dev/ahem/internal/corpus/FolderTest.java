@@ -269,4 +269,11 @@ class FolderTest extends CorpusFolder {
     assertThat(summary(read())).containsExactly("a laughter@1.0");
     assertThat(messages()).anyMatch(m -> m.startsWith("WARNING took no events from the words in"));
   }
+
+  @Test
+  void oneWordyLabelDoesNotCostTheOthersTheirTimes() throws IOException {
+    audio("a.wav");
+    grid("a.TextGrid", "events|um|laugh|um, I think");
+    assertThat(summary(read())).containsExactly("a filler@0.0 laughter@0.1");
+  }
 }
