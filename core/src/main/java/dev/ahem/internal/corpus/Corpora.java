@@ -45,7 +45,7 @@ public final class Corpora {
     Spellings spellings = new Spellings(options);
     Interpreter interpreter = new Interpreter(drafts, options, spellings, problems);
     String name = path.toString();
-    Corpus corpus = new Corpus(name, drafts.stream().map(interpreter::interpret).toList(), files);
+    Corpus corpus = new Corpus(name, interpreter.interpret(drafts), files);
     interpreter.report(name);
     spellings.report(name, problems);
     int classes = corpus.classes().size();

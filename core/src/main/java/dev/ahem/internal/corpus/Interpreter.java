@@ -29,6 +29,7 @@ final class Interpreter {
   private final Problems problems;
   private final Set<String> passedOver = new TreeSet<>();
   private final Set<Path> outranked = new TreeSet<>();
+  private final List<String> withoutTier = new ArrayList<>();
   private final List<String> orderOnly = new ArrayList<>();
   private final List<String> hidden = new ArrayList<>();
   private final List<String> blank = new ArrayList<>();
@@ -41,7 +42,27 @@ final class Interpreter {
     tiers = new Tiers(drafts, options, spellings, problems);
   }
 
-  Recording interpret(Draft draft) {
+  /** Leaves out a recording whose file lacks the chosen tiers: nobody said that it has no events. */
+  List<Recording> interpret(List<Draft> drafts) {
+    List<Recording> recordings = new ArrayList<>();
+    for (Draft draft : drafts) {
+      if (lacksChosenTiers(draft)) {
+        withoutTier.add(draft.id);
+      } else {
+        recordings.add(interpret(draft));
+      }
+    }
+    return recordings;
+  }
+
+  /** Only TextGrid and ELAN files declare their tiers, each by an annotation without times. */
+  private boolean lacksChosenTiers(Draft draft) {
+    List<Annotation> all = draft.annotations.values().stream().flatMap(List::stream).toList();
+    return all.stream().noneMatch(each -> tiers.chosen(each.track()))
+        && all.stream().anyMatch(each -> !each.timed() && each.track().kind() == Kind.UNKNOWN);
+  }
+
+  private Recording interpret(Draft draft) {
     List<Found> all = new ArrayList<>();
     draft.annotations.forEach(
         (source, list) -> list.forEach(each -> all.add(new Found(source.file(), each))));
@@ -69,6 +90,9 @@ final class Interpreter {
   void report(String corpus) {
     if (!passedOver.isEmpty()) {
       problems.note(corpus + ": took no events from the tiers " + Problems.some(passedOver));
+    }
+    if (!withoutTier.isEmpty()) {
+      problems.warning("left out, having none of the chosen tiers: " + Problems.some(withoutTier));
     }
     if (!outranked.isEmpty()) {
       problems.warning(

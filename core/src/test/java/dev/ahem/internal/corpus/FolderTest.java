@@ -276,4 +276,15 @@ class FolderTest extends CorpusFolder {
     grid("a.TextGrid", "events|um|laugh|um, I think");
     assertThat(summary(read())).containsExactly("a filler@0.0 laughter@0.1");
   }
+
+  @Test
+  void aFileWithoutTheChosenTierIsNotTakenToHoldNoEvents() throws IOException {
+    audio("a.wav", "b.wav", "c.wav");
+    grid("a.TextGrid", "events|um");
+    grid("b.TextGrid", "evnets|um");
+    grid("c.TextGrid", "events|");
+    assertThat(summary(read(folder, options(List.of("events"), List.of(), ""))))
+        .containsExactly("a filler@0.0", "c");
+    assertThat(messages()).contains("WARNING left out, having none of the chosen tiers: b");
+  }
 }
