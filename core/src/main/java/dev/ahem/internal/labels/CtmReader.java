@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** NIST's time-marked conversation files: recording, channel, start, duration and word. */
@@ -45,11 +44,9 @@ final class CtmReader {
                   side, first -> new Track(first.audio(), 0, Track.CTM, kind, "", "", ""));
           words.add(new Word(side, new Annotation(track, fields[4], start, end, number)));
         });
-    TreeSet<String> channels = new TreeSet<>();
-    tracks.keySet().forEach(side -> channels.add(side.channel()));
-    // Tools fill the column with 0, 1 or A when there is nothing to tell apart.
-    if (channels.size() > 1) {
-      int first = channels.contains("0") ? 0 : 1;
+    // Tools fill the column even where a file is one side of a call, with nothing to tell apart.
+    if (tracks.keySet().stream().map(Side::audio).distinct().count() < tracks.size()) {
+      int first = tracks.keySet().stream().anyMatch(side -> side.channel().equals("0")) ? 0 : 1;
       tracks.replaceAll((side, track) -> track.inChannel(number(file, side.channel(), first)));
     }
     List<Annotation> annotations = new ArrayList<>(words.size());

@@ -166,7 +166,8 @@ public final class Table {
       return; // Tables joined with cat repeat their header.
     }
     for (String cell : row.cells) {
-      if (cell.indexOf(header.separator()) >= 0 && cell.lines().count() > 1) {
+      if (cell.indexOf(header.separator()) >= 0
+&& cell.lines().skip(1).anyMatch(line -> line.indexOf(header.separator()) >= 0)) {
         throw new AhemException("a quote opens here and swallows the next row; close or double it");
       }
     }

@@ -287,4 +287,11 @@ class FolderTest extends CorpusFolder {
         .containsExactly("a filler@0.0", "c");
     assertThat(messages()).contains("WARNING left out, having none of the chosen tiers: b");
   }
+
+  @Test
+  void theSidesOfACallInFilesOfTheirOwnNeedNoChannels() throws IOException {
+    audio("call-a.wav", "call-b.wav");
+    text("all.ctm", "call-a A 0 1 um", "call-b B 1 1 uh");
+    assertThat(summary(read())).containsExactly("call-a filler@0.0", "call-b filler@1.0");
+  }
 }

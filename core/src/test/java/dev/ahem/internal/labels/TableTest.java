@@ -152,4 +152,10 @@ class TableTest {
     assertThat(read(Files.writeString(folder.resolve("a.txt"), "default\t\t1.2\t1.5\tum"))).isEmpty();
     assertThat(problems.firstError()).contains("has columns of times but no header");
   }
+
+  @Test
+  void aRemarkMayRunOverTwoLines() throws IOException {
+    assertThat(read("file,start,end,label,note\na.wav,1,2,um,\"long, maybe\ncheck again\""))
+        .containsExactly("a.wav 1.0 2.0 um");
+  }
 }
