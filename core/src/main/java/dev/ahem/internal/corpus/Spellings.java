@@ -20,6 +20,7 @@ final class Spellings {
 
   private final CorpusOptions options;
   private final Map<String, Optional<String>> mapped = new HashMap<>();
+  private final Map<String, Boolean> ordinary = new HashMap<>();
   private final Map<String, String> names = new HashMap<>();
   private final Map<String, Long> renamed = new TreeMap<>();
   private final Map<String, Long> own = new TreeMap<>();
@@ -43,7 +44,7 @@ final class Spellings {
 
   /** Whether running text means nothing more by it, even if it is also the name of a class. */
   boolean isOrdinaryWord(String text) {
-    return options.map().isOrdinaryWord(text)
+    return ordinary.computeIfAbsent(text, options.map()::isOrdinaryWord)
         && (!options.classes().contains(name(text)) || Transcript.SIGNALS.contains(name(text)));
   }
 
