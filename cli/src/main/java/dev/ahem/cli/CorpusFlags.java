@@ -114,7 +114,11 @@ final class CorpusFlags {
 
   /** The events that a label file gives one audio file, by channel; 0 is the mix. */
   static Map<Integer, List<Event>> eventsOf(Invocation call, Path labels, Path audio) {
-    Corpus all = read(call, labels.toString(), "", parse(call).withoutAudio());
+    return eventsOf(call, labels, audio, parse(call));
+  }
+
+  static Map<Integer, List<Event>> eventsOf(Invocation call, Path labels, Path audio, CorpusOptions options) {
+    Corpus all = read(call, labels.toString(), "", options.withoutAudio());
     Recording whole = Recording.of(audio, List.of());
     Problems problems = new Problems();
     Pairing pairing = new Pairing(new Corpus(audio.toString(), List.of(whole)), all, problems);

@@ -16,7 +16,6 @@ import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.model.Model;
 import dev.ahem.internal.transcript.PrefixBeamSearch;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.Options;
 
@@ -49,11 +48,7 @@ final class EvalCommand implements Command {
       AtomicFiles.requireNotAnInput(report, corpus.files());
       AtomicFiles.requireNotAnInput(report, List.of(Path.of(call.text("model", ""))));
     }
-    List<String> others = new ArrayList<>(corpus.classes());
-    others.removeAll(model.classes());
-    if (!others.isEmpty()) {
-      call.err().println("Not scored, as the model lacks them: " + Problems.some(others));
-    }
+    tellUnscored(call, corpus.classes(), model.classes());
     Evaluation evaluation;
     try (Backend backend = DeviceFlags.open(call, Engine.flops(model, corpus.roughSeconds()));
         Engine engine = new Engine(model, backend, DeviceFlags.parse(call).threads())) {
@@ -83,6 +78,13 @@ final class EvalCommand implements Command {
       ScorePages.evaluation(page.paragraph(summary), evaluation).write(report);
     }
     return unread == 0 ? 0 : 1;
+  }
+
+  static void tellUnscored(Invocation call, List<String> labelled, List<String> known) {
+    List<String> others = labelled.stream().filter(label -> !known.contains(label)).toList();
+    if (!others.isEmpty()) {
+      call.err().println("Not scored, as the model lacks them: " + Problems.some(others));
+    }
   }
 
   static String summary(Corpus corpus, Evaluation evaluation) {

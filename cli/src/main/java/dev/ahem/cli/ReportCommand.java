@@ -1,5 +1,7 @@
 package dev.ahem.cli;
 
+import dev.ahem.internal.corpus.Recording;
+import dev.ahem.internal.corpus.CorpusOptions;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.cli.report.RecordingPage;
@@ -57,7 +59,7 @@ final class ReportCommand implements Command {
     Replacing.requireSafe(call, output);
     Model model = ModelFlags.read(call);
     List<String> classes = ModelFlags.chosenClasses(call, model.classes());
-    List<Event> reference = reference(call, audio);
+    List<Event> reference = reference(call, audio, seconds, model.classes());
     try (Backend backend = DeviceFlags.open(call, Engine.flops(model, seconds));
         var engine = new Engine(model, backend, DeviceFlags.parse(call).threads());
         var spectrogram = new Spectrogram(backend)) {
@@ -99,15 +101,20 @@ final class ReportCommand implements Command {
     return seconds;
   }
 
-  private static @Nullable List<Event> reference(Invocation call, Audio.InFile audio) {
+  private static @Nullable List<Event> reference(
+      Invocation call, Audio.InFile audio, double seconds, List<String> classes) {
     if (!call.has("reference")) {
       return null;
     }
-    return CorpusFlags.eventsOf(call, call.path("reference"), audio.path()).entrySet().stream()
-        .filter(
-            side -> audio.channel() == 0 || side.getKey() == 0 || side.getKey() == audio.channel())
-        .flatMap(side -> side.getValue().stream())
-        .toList();
+    CorpusOptions options = CorpusFlags.parse(call).keeping(classes);
+    List<Event> events =
+        CorpusFlags.eventsOf(call, call.path("reference"), audio.path(), options).entrySet().stream()
+            .filter(
+                side -> audio.channel() == 0 || side.getKey() == 0 || side.getKey() == audio.channel())
+            .flatMap(side -> side.getValue().stream())
+            .toList();
+    EvalCommand.tellUnscored(call, events.stream().map(Event::label).distinct().toList(), classes);
+    return Recording.of(audio.path(), events).within(seconds, call::complain).events();
   }
 
   private static String subtitle(Invocation call, Detection found, boolean withReference) {

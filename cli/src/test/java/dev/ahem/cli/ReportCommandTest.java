@@ -47,6 +47,15 @@ class ReportCommandTest {
   }
 
   @Test
+  void referenceLabelsThatThePageCannotShowAreNamed() throws IOException {
+    Path labels = Files.writeString(folder.resolve("mine.txt"), "0\t1\tcough\n90\t91\tlaugh\n");
+    Path audio = Tones.wav(folder.resolve("a.wav"), ".l.");
+    Path page = folder.resolve("a.html");
+    Run run = Run.of("report", "--model", Tones.model(folder), audio, "--reference", labels, "-o", page);
+    assertThat(run.err()).contains("as the model lacks them: cough", "1 after it left out");
+  }
+
+  @Test
   void aLabelCannotEndTheScriptThatHoldsIt() {
     String label = "</script><i>";
     Model tones = ModelFile.read(Tones.model(folder));
