@@ -117,7 +117,8 @@ final class CorpusFlags {
     return eventsOf(call, labels, audio, parse(call));
   }
 
-  static Map<Integer, List<Event>> eventsOf(Invocation call, Path labels, Path audio, CorpusOptions options) {
+  static Map<Integer, List<Event>> eventsOf(
+      Invocation call, Path labels, Path audio, CorpusOptions options) {
     Corpus all = read(call, labels.toString(), "", options.withoutAudio());
     Recording whole = Recording.of(audio, List.of());
     Problems problems = new Problems();

@@ -1,7 +1,5 @@
 package dev.ahem.cli;
 
-import dev.ahem.internal.corpus.Recording;
-import dev.ahem.internal.corpus.CorpusOptions;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.cli.report.RecordingPage;
@@ -11,6 +9,8 @@ import dev.ahem.internal.audio.AudioLimits;
 import dev.ahem.internal.audio.Mp3Preview;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.corpus.Audio;
+import dev.ahem.internal.corpus.CorpusOptions;
+import dev.ahem.internal.corpus.Recording;
 import dev.ahem.internal.detect.Detection;
 import dev.ahem.internal.detect.Engine;
 import dev.ahem.internal.detect.Inputs;
@@ -108,9 +108,12 @@ final class ReportCommand implements Command {
     }
     CorpusOptions options = CorpusFlags.parse(call).keeping(classes);
     List<Event> events =
-        CorpusFlags.eventsOf(call, call.path("reference"), audio.path(), options).entrySet().stream()
+        CorpusFlags.eventsOf(call, call.path("reference"), audio.path(), options)
+            .entrySet()
+            .stream()
             .filter(
-                side -> audio.channel() == 0 || side.getKey() == 0 || side.getKey() == audio.channel())
+                side ->
+                    audio.channel() == 0 || side.getKey() == 0 || side.getKey() == audio.channel())
             .flatMap(side -> side.getValue().stream())
             .toList();
     EvalCommand.tellUnscored(call, events.stream().map(Event::label).distinct().toList(), classes);

@@ -51,7 +51,8 @@ class ReportCommandTest {
     Path labels = Files.writeString(folder.resolve("mine.txt"), "0\t1\tcough\n90\t91\tlaugh\n");
     Path audio = Tones.wav(folder.resolve("a.wav"), ".l.");
     Path page = folder.resolve("a.html");
-    Run run = Run.of("report", "--model", Tones.model(folder), audio, "--reference", labels, "-o", page);
+    Run run =
+        Run.of("report", "--model", Tones.model(folder), audio, "--reference", labels, "-o", page);
     assertThat(run.err()).contains("as the model lacks them: cough", "1 after it left out");
   }
 

@@ -1,12 +1,12 @@
 package dev.ahem.internal.corpus;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.ahem.internal.audio.AudioFiles;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the audio that a label file names. A folder is searched only when a name is not a path. */
@@ -25,7 +25,8 @@ final class AudioFinder {
       List<Path> listed = AudioFiles.list(root).stream().map(Path::normalize).toList();
       Map<String, Integer> best = new HashMap<>();
       listed.forEach(file -> best.merge(id(file), merit(file), Math::max));
-      files = listed.stream().filter(file -> best.getOrDefault(id(file), 0) == merit(file)).toList();
+      files =
+          listed.stream().filter(file -> best.getOrDefault(id(file), 0) == merit(file)).toList();
     }
     return files;
   }

@@ -1,15 +1,15 @@
 package dev.ahem.internal.corpus;
 
-import dev.ahem.internal.io.FileErrors;
-import java.io.IOException;
-import java.util.stream.Stream;
 import dev.ahem.AhemException;
+import dev.ahem.internal.io.FileErrors;
 import dev.ahem.internal.labels.Problems;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads a corpus in any layout. No audio is opened. */
 public final class Corpora {

@@ -1,9 +1,5 @@
 package dev.ahem.internal.corpus;
 
-import java.util.stream.Stream;
-import java.util.LinkedHashSet;
-import java.util.HashSet;
-import java.util.Set;
 import dev.ahem.AhemException;
 import dev.ahem.internal.audio.AudioFiles;
 import dev.ahem.internal.labels.Annotation;
@@ -14,12 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs the audio in a folder with label files beside it, or a label file with its audio. */
@@ -111,7 +111,9 @@ final class FolderReader {
       named
           .computeIfAbsent(
               annotation.track().audio(),
-              name -> Optional.ofNullable(draft(name.isEmpty() ? linked : name, source, annotation.line(), firstNames)))
+              name ->
+                  Optional.ofNullable(
+                      draft(name.isEmpty() ? linked : name, source, annotation.line(), firstNames)))
           .ifPresent(draft -> draft.add(source, annotation));
     }
     return labels;

@@ -1,6 +1,5 @@
 package dev.ahem.internal.corpus;
 
-import java.util.Comparator;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.internal.labels.Annotation;
@@ -11,6 +10,7 @@ import dev.ahem.internal.score.Events;
 import dev.ahem.internal.transcript.Transcript;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,9 @@ final class Interpreter {
     tiers = new Tiers(drafts, options, spellings, problems);
   }
 
-  /** Leaves out a recording whose file lacks the chosen tiers: nobody said that it has no events. */
+  /**
+   * Leaves out a recording whose file lacks the chosen tiers: nobody said that it has no events.
+   */
   List<Recording> interpret(List<Draft> drafts) {
     List<Recording> recordings = new ArrayList<>();
     for (Draft draft : drafts) {
@@ -107,7 +109,8 @@ final class Interpreter {
     if (!hidden.isEmpty()) {
       problems.warning(
           "left out the events inside %s, as they have no times of their own: %s; see --tier"
-              .formatted(Problems.counted(hidden.size(), "longer annotation"), Problems.some(hidden)));
+              .formatted(
+                  Problems.counted(hidden.size(), "longer annotation"), Problems.some(hidden)));
     }
     if (!blank.isEmpty()) {
       problems.warning(
@@ -158,7 +161,10 @@ final class Interpreter {
       if (!hidesMarks(each)) {
         addEvent(each.file(), each.annotation(), events);
       } else if (inOrder) {
-        spellings.mark(each.annotation().text()).classes().forEach(label -> events.add(Events.untimed(label)));
+        spellings
+            .mark(each.annotation().text())
+            .classes()
+            .forEach(label -> events.add(Events.untimed(label)));
       } else {
         spellings.leaveOut(each.annotation().text());
         hidden.add(each.file() + ":" + each.annotation().line());

@@ -1,6 +1,5 @@
 package dev.ahem.internal.corpus;
 
-import java.util.Objects;
 import dev.ahem.AhemException;
 import dev.ahem.internal.audio.AudioFiles;
 import dev.ahem.internal.labels.Annotation;
@@ -18,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -207,7 +207,9 @@ final class KaldiReader {
   private static Timeline<Draft> timeline(List<Draft> segments, int channel) {
     return new Timeline<>(
         segments.stream()
-            .filter(each -> channel == 0 || each.audio.channel() == 0 || each.audio.channel() == channel)
+            .filter(
+                each ->
+                    channel == 0 || each.audio.channel() == 0 || each.audio.channel() == channel)
             .toList(),
         draft -> draft.audio);
   }

@@ -49,7 +49,8 @@ final class LabelSearch {
         lastResort.add(source);
       } else if (isMain(file) || ANNOTATIONS.contains(extension) || hasAudio.test(file)) {
         chosen.add(source);
-      } else if (TABLES.contains(extension) && (aligns || (!main && LabelFile.isTable(file)))) {
+      } else if (TABLES.contains(extension)
+          && (aligns || ((!main || isSequel(file)) && LabelFile.isTable(file)))) {
         chosen.add(source);
       } else if (!extension.equals("txt") || LabelFile.isLabelTrack(file)) {
         unread.add(file);
@@ -69,6 +70,11 @@ final class LabelSearch {
 
   private static boolean isMain(Path file) {
     return MAIN_NAMES.contains(lowerStem(file));
+  }
+
+  /** Were events2.csv passed over, its recordings would be taken to hold no events. */
+  private static boolean isSequel(Path file) {
+    return lowerStem(file).matches("(events|labels|annotations).+");
   }
 
   private static String lowerStem(Path file) {

@@ -1,7 +1,6 @@
 package dev.ahem.internal.corpus;
 
 import dev.ahem.AhemException;
-import java.util.regex.Pattern;
 import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.transcript.Transcript;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the label map, and keeps count of what became of each spelling. */

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -91,7 +90,10 @@ final class Tiers {
   /** Whether the tier times whole utterances, and not the words in them. */
   boolean ofSentences(Track track) {
     Census census = tiers.get(key(track.tier()));
-    return kind(track) == Kind.WORDS && census != null && census.ofSentences() && census.mostlyUnknown();
+    return kind(track) == Kind.WORDS
+        && census != null
+        && census.ofSentences()
+        && census.mostlyUnknown();
   }
 
   private void count(Annotation annotation, Spellings spellings) {

@@ -35,7 +35,8 @@ final class Columns {
   private record Synonym(String column, int rank) {}
 
   private static final Map<String, Synonym> KNOWN = known();
-  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})");
+  private static final Pattern BETWEEN_WORDS =
+      Pattern.compile("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})");
   private static final Pattern UNIT =
       Pattern.compile(
           "(.+?) (?:in )?(?:(ms|msec|millis|milliseconds)|s|secs?|seconds|ss msec|(?:hh )?mm ss(?: ms)?)");

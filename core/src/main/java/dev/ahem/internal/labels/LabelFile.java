@@ -1,11 +1,11 @@
 package dev.ahem.internal.labels;
 
-import java.util.stream.Stream;
 import dev.ahem.AhemException;
 import dev.ahem.internal.audio.AudioFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The annotations in one file of any format.
@@ -13,7 +13,8 @@ import java.util.Set;
  * @param listsEventsOnly whether this is a table in which a recording without events has no row
  * @param media the name of the recording that an ELAN file is linked to, or empty
  */
-public record LabelFile(Path path, List<Annotation> annotations, boolean listsEventsOnly, String media) {
+public record LabelFile(
+    Path path, List<Annotation> annotations, boolean listsEventsOnly, String media) {
   /** In lower case. */
   public static final Set<String> EXTENSIONS =
       Set.of("textgrid", "eaf", "txt", "lab", "ctm", "csv", "tsv", "json", "srt", "vtt");

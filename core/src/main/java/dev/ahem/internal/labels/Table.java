@@ -1,6 +1,5 @@
 package dev.ahem.internal.labels;
 
-import java.util.stream.IntStream;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * A table as people save it: with tabs, commas, semicolons or bars, a title above the header, empty
@@ -167,7 +167,7 @@ public final class Table {
     }
     for (String cell : row.cells) {
       if (cell.indexOf(header.separator()) >= 0
-&& cell.lines().skip(1).anyMatch(line -> line.indexOf(header.separator()) >= 0)) {
+          && cell.lines().skip(1).anyMatch(line -> line.indexOf(header.separator()) >= 0)) {
         throw new AhemException("a quote opens here and swallows the next row; close or double it");
       }
     }

@@ -78,7 +78,8 @@ final class TableReader {
       throw table.badHeader("there is a column 'end' or 'offset', but no 'start'");
     }
     if (!others.isEmpty() && !table.has("text")) {
-      table.note("has no column 'start', so events have no times; ignored " + Problems.some(others));
+      table.note(
+          "has no column 'start', so events have no times; ignored " + Problems.some(others));
     }
   }
 

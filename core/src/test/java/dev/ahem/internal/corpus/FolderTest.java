@@ -1,11 +1,11 @@
 package dev.ahem.internal.corpus;
 
-import dev.ahem.internal.labels.LabelFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ahem.Event;
 import dev.ahem.internal.Outside;
+import dev.ahem.internal.labels.LabelFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -227,7 +227,9 @@ class FolderTest extends CorpusFolder {
     text("events.csv", "file,start,end,label", "a,0,1,filler", "b.mp3,1,2,filler");
     Corpus corpus = read();
     assertThat(summary(corpus)).containsExactly("a filler@0.0", "b filler@1.0", "c");
-    assertThat(corpus.files()).map(LabelFile::extension).containsExactly("csv", "wav", "mp3", "flac");
+    assertThat(corpus.files())
+        .map(LabelFile::extension)
+        .containsExactly("csv", "wav", "mp3", "flac");
   }
 
   @Test
@@ -293,5 +295,14 @@ class FolderTest extends CorpusFolder {
     audio("call-a.wav", "call-b.wav");
     text("all.ctm", "call-a A 0 1 um", "call-b B 1 1 uh");
     assertThat(summary(read())).containsExactly("call-a filler@0.0", "call-b filler@1.0");
+  }
+
+  @Test
+  void aSecondTableOfEventsIsReadButDetectionsAreNot() throws IOException {
+    audio("a.wav", "b.wav");
+    text("events.csv", "file,start,end,label", "a.wav,0,1,filler");
+    text("events_day2.csv", "file,start,end,label", "b.wav,1,2,filler");
+    text("found.csv", "file,start,end,label", "b.wav,0,1,laughter");
+    assertThat(summary(read())).containsExactly("a filler@0.0", "b filler@1.0");
   }
 }

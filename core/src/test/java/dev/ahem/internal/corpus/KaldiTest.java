@@ -94,7 +94,8 @@ class KaldiTest extends CorpusFolder {
     assertThat(summary(read(data, CorpusOptions.DEFAULT))).containsExactly("u1", "u2 filler@0.5");
     text("data/train/events.csv", "file,label", "call,um");
     read(data, CorpusOptions.DEFAULT);
-    assertThat(problems.firstError()).endsWith("line 2: a label without times must name an utterance");
+    assertThat(problems.firstError())
+        .endsWith("line 2: a label without times must name an utterance");
   }
 
   @Test
@@ -110,7 +111,9 @@ class KaldiTest extends CorpusFolder {
     Path data = directory();
     Corpus reference = read(data, CorpusOptions.DEFAULT);
     Pairing pairing = new Pairing(reference, read(data, CorpusOptions.DEFAULT), problems);
-    assertThat(reference.recordings()).map(each -> pairing.eventsFor(each).size()).containsExactly(2, 0);
+    assertThat(reference.recordings())
+        .map(each -> pairing.eventsFor(each).size())
+        .containsExactly(2, 0);
 
     Path order = text("found.csv", "file,label", "my call.wav,um");
     new Pairing(reference, read(order, CorpusOptions.DEFAULT), problems);

@@ -127,7 +127,12 @@ class TableTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"t_start,t_end", "onset_time,offset_time", "start (mm:ss),end (mm:ss)", "startSec,endSec"})
+      strings = {
+        "t_start,t_end",
+        "onset_time,offset_time",
+        "start (mm:ss),end (mm:ss)",
+        "startSec,endSec"
+      })
   void timesGoByManyNames(String headings) throws IOException {
     assertThat(read("file," + headings + ",label\n# by Ann, Monday\na.wav,1,2,um"))
         .containsExactly("a.wav 1.0 2.0 um");
@@ -149,7 +154,8 @@ class TableTest {
 
   @Test
   void elansExportWithoutAHeaderIsNoTranscript() throws IOException {
-    assertThat(read(Files.writeString(folder.resolve("a.txt"), "default\t\t1.2\t1.5\tum"))).isEmpty();
+    assertThat(read(Files.writeString(folder.resolve("a.txt"), "default\t\t1.2\t1.5\tum")))
+        .isEmpty();
     assertThat(problems.firstError()).contains("has columns of times but no header");
   }
 

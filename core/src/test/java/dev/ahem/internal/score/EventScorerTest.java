@@ -42,7 +42,8 @@ class EventScorerTest {
 
   @Test
   void theCollarIncludesItsEdge() {
-    assertThat(score(List.of(laugh(0.5, 0.7)), List.of(laugh(0.9, 1))).timed().of("laughter").f1()).isOne();
+    assertThat(score(List.of(laugh(0.5, 0.7)), List.of(laugh(0.9, 1))).timed().of("laughter").f1())
+        .isOne();
     assertThat(score(List.of(laugh(0.5, 0.7)), List.of(laugh(0.901, 1))).timed().meanF1()).isZero();
   }
 
