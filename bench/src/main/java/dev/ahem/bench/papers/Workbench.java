@@ -52,7 +52,9 @@ record Workbench(
     Trainer.Result result =
         trainer.checkpoint(journal.checkpointFile(job)).listener(listener).run();
     if (result.stopped()) {
-      throw new AhemException("stopped in " + job.row() + "; the same command goes on from here");
+      // The process may end before an exception is printed.
+      listener.note("Stopped. The same command goes on from here.");
+      throw new AhemException(job.row() + " is unfinished");
     }
     ModelFile.write(result.model(), journal.modelFile(job));
     return result.model();
