@@ -10,10 +10,8 @@
   apply(cublasCreate_v2)         \
   apply(cublasDestroy_v2)        \
   apply(cublasGetProperty)       \
-  apply(cublasSetMathMode)       \
   apply(cublasSetStream_v2)      \
-  apply(cublasSgemm_v2)          \
-  apply(cublasSgemmStridedBatched)
+  apply(cublasSgemm_v2)
 
 // A bare jump leaves the arguments where the caller put them, whatever the signature.
 #define DEFINE_JUMP(name)                           \

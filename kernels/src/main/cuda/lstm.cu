@@ -83,8 +83,8 @@ struct Product {
   }
 };
 
-// Where a block's sequence lies. Matrices with a row a frame have H columns a direction (y), or 4
-// H.
+// Where a block's sequence lies in the matrices that have a row a frame: y has H columns for each
+// direction, and the gates have 4 H.
 struct Track {
   int frames, width, first, step;
 
@@ -203,8 +203,8 @@ DEVICE void forward(const int *__restrict__ offsets, int cells, const float *__r
     }
   });
 
+  // By way of shared memory, so that no address stays in a register through the loop.
   if (!state) return;
-    // By way of shared memory, so that no address stays in a register through the loop.
 #pragma unroll
   for (int own = 0; own < S::OWN; own++) {
     if (gate == 0) hidden[1 - track.frames % 2][firstCell + own] = c[own];

@@ -6,7 +6,7 @@
 KERNEL(256)
 sum_squares(const float *__restrict__ values, int size, float *__restrict__ squares) {
   float sum = 0;
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < size; i += gridDim.x * blockDim.x) {
+  FOR_EACH (i, size) {
     sum += values[i] * values[i];
   }
   sum = blockSum(sum);
@@ -23,7 +23,7 @@ update_weights(float *__restrict__ weights, float *__restrict__ gradient,
   const float norm = sqrtf(blockSum(threadIdx.x < gridDim.x ? squares[threadIdx.x] : 0.f));
   if (blockIdx.x == 0 && threadIdx.x == 0) *normOut = norm;
   const float clip = fminf(1, maxNorm / (norm + 1e-6f));
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < size; i += gridDim.x * blockDim.x) {
+  FOR_EACH (i, size) {
     const float g = gradient[i] * clip;
     gradient[i] = 0;
     if (!(norm < infinity())) continue;

@@ -5,17 +5,20 @@ struct Run {
   int from, to, rows;
 };
 
-// Copies or adds runs of rows; in a run, rows are `fromStep` and `toStep` apart. This assembles
-// batches, and converts to and from cuDNN's layouts. Grid: runs x any.
+// Copies or adds runs of rows. A run's rows follow each other, or where a table of steps is given,
+// row t lies steps[t] after its start. This assembles batches, and converts to and from cuDNN's
+// layouts. Grid: runs x any.
 KERNEL(256)
-copy_rows(const float *__restrict__ source, int fromStep, float *__restrict__ destination,
-          int toStep, const Run *__restrict__ runs, int width, int add) {
+copy_rows(const float *__restrict__ source, const int *__restrict__ fromSteps,
+          float *__restrict__ destination, const int *__restrict__ toSteps,
+          const Run *__restrict__ runs, int width, int add) {
   const Run run = runs[blockIdx.x];
   for (int i = blockIdx.y * blockDim.x + threadIdx.x; i < run.rows * width;
        i += gridDim.y * blockDim.x) {
     const int row = i / width, column = i % width;
-    float &out = destination[(run.to + row * toStep) * width + column];
-    out = source[(run.from + row * fromStep) * width + column] + (add ? out : 0.f);
+    float &out = destination[(run.to + (toSteps ? toSteps[row] : row)) * width + column];
+    out = source[(run.from + (fromSteps ? fromSteps[row] : row)) * width + column] +
+          (add ? out : 0.f);
   }
 }
 

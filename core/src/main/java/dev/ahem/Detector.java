@@ -50,7 +50,8 @@ public final class Detector implements AutoCloseable {
     Model model =
         stored.withDecoding(DecodingSettings.override(stored.decoding(), options.decoding));
     warnings = options.warnings;
-    backend = Backends.open(options.backend, Double.POSITIVE_INFINITY, note -> {});
+    backend =
+        Backends.open(options.backend, Engine.demand(model, Double.POSITIVE_INFINITY), note -> {});
     try {
       engine = new Engine(model, backend, options.backend.threads());
     } catch (RuntimeException e) {

@@ -6,6 +6,7 @@ import dev.ahem.bench.Measurement;
 import dev.ahem.bench.Shape;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.compute.OutOfDeviceMemoryException;
+import dev.ahem.internal.device.Demand;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.cli.Options;
@@ -36,7 +37,7 @@ final class BenchCommand implements Command {
     List<Shape> shapes = shapes(call);
     int threads = DeviceFlags.parse(call).threads();
     int failures = 0;
-    try (Backend backend = DeviceFlags.open(call, Double.POSITIVE_INFINITY)) {
+    try (Backend backend = DeviceFlags.open(call, Demand.of(Double.POSITIVE_INFINITY))) {
       call.err().println(backend.description() + "; float32, without TF32");
       Ceilings ceilings = Ceilings.measure(backend, threads);
       call.err()

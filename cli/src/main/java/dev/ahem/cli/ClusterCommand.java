@@ -7,6 +7,7 @@ import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.corpus.Audio;
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.corpus.Recording;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.features.FeatureSettings;
 import dev.ahem.internal.features.FrontEnd;
 import dev.ahem.internal.features.NpyWriter;
@@ -54,7 +55,7 @@ final class ClusterCommand implements Command {
     double[] losses = new double[ks.length];
     float[] centroids = new float[0];
     // Decoding the audio takes longer than the clustering, which no GPU would change.
-    try (Backend backend = DeviceFlags.open(call, 0)) {
+    try (Backend backend = DeviceFlags.open(call, Demand.NONE)) {
       float[] points = points(call, backend, features, recordings);
       try (KMeans kMeans = new KMeans(backend, points, features.width())) {
         for (int i = 0; i < ks.length; i++) {

@@ -125,8 +125,8 @@ final class CutCommand implements Command {
   private static long detect(Invocation call, AudioSource source, List<Event> events) {
     Model model = ModelFlags.read(call);
     List<String> classes = ModelFlags.chosenClasses(call, model.classes());
-    double flops = Double.isNaN(source.seconds()) ? 0 : Engine.flops(model, source.seconds());
-    try (Backend backend = DeviceFlags.open(call, flops);
+    double seconds = Double.isNaN(source.seconds()) ? 0 : source.seconds();
+    try (Backend backend = DeviceFlags.open(call, Engine.demand(model, seconds));
         var engine = new Engine(model, backend, DeviceFlags.parse(call).threads())) {
       Detection detection = engine.run(source, false);
       detection.events().stream().filter(e -> classes.contains(e.label())).forEach(events::add);

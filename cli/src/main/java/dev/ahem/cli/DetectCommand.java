@@ -8,6 +8,7 @@ import dev.ahem.internal.compute.BackendOptions;
 import dev.ahem.internal.detect.Engine;
 import dev.ahem.internal.detect.Inputs;
 import dev.ahem.internal.device.Backends;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.model.Model;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -43,8 +44,8 @@ final class DetectCommand implements Command {
     List<String> classes = ModelFlags.chosenClasses(call, model.classes());
     var output = new DetectOutput(call, recordings, classes);
     var report = new BatchReport(call, recordings, output::add);
-    double flops = Engine.flops(model, recordings.roughSeconds());
-    try (Backend backend = Backends.open(device, flops, report::note);
+    Demand demand = Engine.demand(model, recordings.roughSeconds());
+    try (Backend backend = Backends.open(device, demand, report::note);
         var engine = new Engine(model, backend, device.threads())) {
       if (output.canBeLive()) {
         try (AudioSource source = recordings.open(0)) {

@@ -4,6 +4,7 @@ import dev.ahem.AhemException;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.compute.BackendOptions;
 import dev.ahem.internal.device.Backends;
+import dev.ahem.internal.device.Demand;
 import org.apache.commons.cli.Options;
 
 /** The options that every computing command takes. */
@@ -29,8 +30,7 @@ final class DeviceFlags {
     }
   }
 
-  /** Opens the device for a job of roughly {@code flops} floating-point operations. */
-  static Backend open(Invocation call, double flops) {
-    return Backends.open(parse(call), flops, call.err()::println);
+  static Backend open(Invocation call, Demand demand) {
+    return Backends.open(parse(call), demand, call.err()::println);
   }
 }

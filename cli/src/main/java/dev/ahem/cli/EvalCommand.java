@@ -50,7 +50,7 @@ final class EvalCommand implements Command {
     }
     tellUnscored(call, corpus.classes(), model.classes());
     Evaluation evaluation;
-    try (Backend backend = DeviceFlags.open(call, Engine.flops(model, corpus.roughSeconds()));
+    try (Backend backend = DeviceFlags.open(call, Engine.demand(model, corpus.roughSeconds()));
         Engine engine = new Engine(model, backend, DeviceFlags.parse(call).threads())) {
       evaluation =
           Evaluator.run(

@@ -5,6 +5,7 @@ import dev.ahem.internal.audio.AudioSource;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.compute.FilterbankPlan;
 import dev.ahem.internal.detect.Starter;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.features.FeatureFiles;
 import dev.ahem.internal.features.FeatureSettings;
 import dev.ahem.internal.features.FrontEnd;
@@ -53,7 +54,7 @@ final class FeaturesCommand implements Command {
             name.equals("-")
                 ? AudioFiles.open("standard input", call.in())
                 : AudioFiles.open(Path.of(name));
-        Backend backend = DeviceFlags.open(call, flops(audio))) {
+        Backend backend = DeviceFlags.open(call, Demand.of(flops(audio)))) {
       FeatureFiles.write(backend, frontEnd, audio, channel, output);
       if (audio.warning() != null) {
         call.err().println(audio.warning());

@@ -2,6 +2,7 @@ package dev.ahem.cli;
 
 import dev.ahem.AhemException;
 import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.features.FrameExtractor;
 import dev.ahem.internal.mix.BankFiles;
 import dev.ahem.internal.mix.Mixer;
@@ -44,7 +45,7 @@ final class MixCommand implements Command {
     }
     BankFiles files =
         new BankFiles(places, call.text("split", BankFiles.TRAIN), call.err()::println);
-    try (Backend backend = DeviceFlags.open(call, FLOPS);
+    try (Backend backend = DeviceFlags.open(call, Demand.of(FLOPS));
         TrainingDisplay display = new TrainingDisplay(call)) {
       Resources resources = new Resources(backend, DeviceFlags.parse(call).threads(), output);
       Mixer mixer =

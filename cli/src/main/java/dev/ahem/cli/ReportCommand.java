@@ -60,7 +60,7 @@ final class ReportCommand implements Command {
     Model model = ModelFlags.read(call);
     List<String> classes = ModelFlags.chosenClasses(call, model.classes());
     List<Event> reference = reference(call, audio, seconds, model.classes());
-    try (Backend backend = DeviceFlags.open(call, Engine.flops(model, seconds));
+    try (Backend backend = DeviceFlags.open(call, Engine.demand(model, seconds));
         var engine = new Engine(model, backend, DeviceFlags.parse(call).threads());
         var spectrogram = new Spectrogram(backend)) {
       List<Detection> found = new ArrayList<>();

@@ -70,7 +70,7 @@ final class ReproduceCommand implements Command {
         paper.equals("joshi")
             ? Reproduction.joshi(corpus.name(), splits, setup, folder)
             : Reproduction.inaguma(corpus.name(), splits, setup, folder);
-    try (Backend backend = DeviceFlags.open(call, run.flops());
+    try (Backend backend = DeviceFlags.open(call, run.demand());
         run) {
       Results results = complete(call, run, new Resources(backend, threads, folder));
       ResultsText.print(results, call.out());

@@ -6,6 +6,7 @@ import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.corpus.CorpusOptions;
 import dev.ahem.internal.corpus.Splits;
 import dev.ahem.internal.detect.Starter;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.io.AtomicFiles;
 import dev.ahem.internal.io.FileErrors;
 import dev.ahem.internal.mix.BankFiles;
@@ -74,7 +75,7 @@ final class TrainCommand implements Command {
     Job job = call.has("banks") ? bankJob(call, init, known) : corpusJob(call, init, known);
     Path checkpoint = Path.of(output + ".checkpoint");
     Path folder = prepareOutput(call, output, checkpoint, job);
-    try (Backend backend = DeviceFlags.open(call, flops(job));
+    try (Backend backend = DeviceFlags.open(call, demand(job));
         InterruptibleTraining display = new InterruptibleTraining(call)) {
       Resources resources = new Resources(backend, DeviceFlags.parse(call).threads(), folder);
       Trainer.Result result =
@@ -192,10 +193,10 @@ final class TrainCommand implements Command {
     return folder;
   }
 
-  private static double flops(Job job) {
+  private static Demand demand(Job job) {
     Recipe recipe = job.recipe;
     double rows = job.epochSeconds.getAsDouble() / recipe.features().step();
-    return 3 * recipe.roughTopology().flopsPerRow() * rows * recipe.optimisation().epochs();
+    return recipe.roughTopology().demand(3 * rows * recipe.optimisation().epochs());
   }
 
   private static int save(Invocation call, Trainer.Result result, Path output, Path checkpoint) {

@@ -59,7 +59,7 @@ final class TranscribeCommand implements Command {
                     call,
                     recordings.files.get(index).toString(),
                     Transcription.of(detection.posteriors(), model.outputs(), beam)));
-    try (Backend backend = DeviceFlags.open(call, Engine.flops(model, recordings.roughSeconds()));
+    try (Backend backend = DeviceFlags.open(call, Engine.demand(model, recordings.roughSeconds()));
         Engine engine = new Engine(model, backend, threads)) {
       if (!call.has("json")) {
         call.out().print("file\tstart\tend\ttext\tsignals\n");

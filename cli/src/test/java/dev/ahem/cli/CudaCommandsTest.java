@@ -129,6 +129,16 @@ class CudaCommandsTest {
     assertThat(run.code()).isEqualTo(code);
   }
 
+  @Test
+  void autoPassesOverACardThatCannotRunTheNetwork() throws IOException {
+    Object[] large = {"--set", "network=in-b130-out", "--epochs", 10_000, "--set", "max-steps=1"};
+    List<String> arguments = tiny.arguments(folder.resolve("wide.ahem"), large);
+    Collections.replaceAll(arguments, "cpu", "auto");
+    Run run = emulated("--without cudnn", arguments);
+    assertThat(run.err()).contains("Using the CPU: a layer of 130 cells needs cuDNN");
+    assertThat(run.code()).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"cudnn", "fused"})
   void aModelGivesTheSameEventsOnBothBackEnds(String lstm) throws IOException {

@@ -3,6 +3,8 @@ package dev.ahem.cuda;
 import static jcuda.jcublas.cublasOperation.CUBLAS_OP_N;
 import static jcuda.jcublas.cublasOperation.CUBLAS_OP_T;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import jcuda.Pointer;
 import jcuda.jcublas.JCublas2;
 import jcuda.jcublas.cublasHandle;
@@ -13,14 +15,20 @@ import jcuda.runtime.cudaStream_t;
 final class CublasProducts implements Products {
   private final Gpu gpu;
   private final cublasHandle handle = new cublasHandle();
-  private final Pointer zero = Pointer.to(new float[] {0});
-  private final Pointer one = Pointer.to(new float[] {1});
+  private final Pointer zero = scalar(0);
+  private final Pointer one = scalar(1);
 
   CublasProducts(Gpu gpu) {
     this.gpu = gpu;
     check(JCublas2.cublasCreate(handle), "cublasCreate");
     gpu.own(() -> JCublas2.cublasDestroy(handle));
     check(JCublas2.cublasSetStream(handle, new cudaStream_t(gpu.stream)), "cublasSetStream");
+  }
+
+  /** Off the heap, where JCuda would pin it and hold up garbage collection during a call. */
+  private static Pointer scalar(float value) {
+    return Pointer.to(
+        ByteBuffer.allocateDirect(Float.BYTES).order(ByteOrder.nativeOrder()).putFloat(0, value));
   }
 
   @Override

@@ -113,6 +113,10 @@ public final class CudaBackend implements Backend {
     return gpu.get("preparing an LSTM", () -> newLstm(shape));
   }
 
+  int widestFusedLstm() {
+    return FusedLstm.Size.widest(gpu);
+  }
+
   private boolean prefersCudnn() {
     return lstmKind != BackendOptions.Lstm.FUSED && NativeLibrary.CUDNN.load().loaded();
   }
@@ -160,7 +164,7 @@ public final class CudaBackend implements Backend {
     gpu.run(
         "assembling a batch",
         () -> {
-          Runs runs = new Runs(gatherRuns.put(table), batch.count(), batch.longest(), 1, 1);
+          Runs runs = new Runs(gatherRuns.put(table), batch.count(), batch.longest(), 0, 0);
           rows.copy(from, to, runs, width, false);
         });
   }

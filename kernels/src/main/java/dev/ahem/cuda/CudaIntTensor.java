@@ -16,7 +16,7 @@ final class CudaIntTensor extends DeviceArray implements IntTensor {
   @Override
   public void write(int offset, int[] source, int from, int count) {
     long address = address(offset, count);
-    device.gpu().run("an upload", () -> device.transfers().upload(address, source, from, count));
+    device.gpu().run("an upload", () -> device.uploads().upload(address, source, from, count));
   }
 
   @Override

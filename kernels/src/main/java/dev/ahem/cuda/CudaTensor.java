@@ -26,17 +26,12 @@ final class CudaTensor extends DeviceArray implements Tensor {
   @Override
   public void write(int offset, float[] source, int from, int count) {
     long address = address(offset, count);
-    device.gpu().run("an upload", () -> device.transfers().upload(address, source, from, count));
+    device.gpu().run("an upload", () -> device.uploads().upload(address, source, from, count));
   }
 
   @Override
   public void writeSamples(int offset, float[] source, int from, int count) {
-    long address = address(offset, count);
-    device
-        .gpu()
-        .run(
-            "an audio upload",
-            () -> device.transfers().uploadSamples(address, source, from, count));
+    device.uploads().uploadSamples(address(offset, count), source, from, count);
   }
 
   @Override

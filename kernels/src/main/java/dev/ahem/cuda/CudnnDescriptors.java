@@ -1,11 +1,13 @@
 package dev.ahem.cuda;
 
+import static dev.ahem.internal.compute.LstmShape.GATES;
 import static jcuda.jcudnn.cudnnDataType.CUDNN_DATA_FLOAT;
 import static jcuda.jcudnn.cudnnDirectionMode.CUDNN_BIDIRECTIONAL;
 import static jcuda.jcudnn.cudnnDirectionMode.CUDNN_UNIDIRECTIONAL;
 import static jcuda.jcudnn.cudnnMathType.CUDNN_FMA_MATH;
+import static jcuda.jcudnn.cudnnRNNAlgo.CUDNN_RNN_ALGO_STANDARD;
 import static jcuda.jcudnn.cudnnRNNBiasMode.CUDNN_RNN_DOUBLE_BIAS;
-import static jcuda.jcudnn.cudnnRNNDataLayout.CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED;
+import static jcuda.jcudnn.cudnnRNNDataLayout.CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED;
 import static jcuda.jcudnn.cudnnRNNInputMode.CUDNN_LINEAR_INPUT;
 import static jcuda.jcudnn.cudnnRNNMode.CUDNN_LSTM;
 
@@ -24,8 +26,7 @@ import jcuda.jcudnn.cudnnTensorDescriptor;
 
 /** Describes one LSTM layer, its weights and its current batch to cuDNN. */
 final class CudnnDescriptors implements AutoCloseable {
-  private static final int PADDED_IO = 1;
-  private static final int GATES = 4;
+  private static final int NO_PADDED_IO = 0;
 
   private final Gpu gpu;
   private final Cudnn cudnn;
@@ -54,7 +55,7 @@ final class CudnnDescriptors implements AutoCloseable {
     cudnn.check(
         JCudnn.cudnnSetRNNDescriptor_v8(
             rnn,
-            Integer.getInteger("ahem.experiment.algo", 0),
+            CUDNN_RNN_ALGO_STANDARD, // The only one that takes unequal lengths.
             CUDNN_LSTM,
             CUDNN_RNN_DOUBLE_BIAS,
             shape.bidirectional() ? CUDNN_BIDIRECTIONAL : CUDNN_UNIDIRECTIONAL,
@@ -67,7 +68,7 @@ final class CudnnDescriptors implements AutoCloseable {
             shape.cells(),
             1,
             dropout,
-            Integer.getInteger("ahem.experiment.padded", PADDED_IO)),
+            NO_PADDED_IO),
         "cudnnSetRNNDescriptor_v8");
     long[] bytes = {0};
     cudnn.check(
@@ -124,10 +125,10 @@ final class CudnnDescriptors implements AutoCloseable {
     return (int) ((Address.of(pointer) - base) / Float.BYTES);
   }
 
-  /** Sets the descriptors to a padded batch [longest, lengths.length, width]. */
-  void describe(int[] lengths, int longest) {
-    describe(x, lengths, longest, shape.inputs());
-    describe(y, lengths, longest, shape.outputs());
+  /** Sets the descriptors to a packed batch, whose lengths must not rise. */
+  void describe(int[] lengths) {
+    describe(x, lengths, shape.inputs());
+    describe(y, lengths, shape.outputs());
     int[] sides = {shape.directions(), lengths.length, shape.cells()};
     int[] strides = {lengths.length * shape.cells(), shape.cells(), 1};
     cudnn.check(
@@ -135,13 +136,13 @@ final class CudnnDescriptors implements AutoCloseable {
         "cudnnSetTensorNdDescriptor");
   }
 
-  private void describe(cudnnRNNDataDescriptor data, int[] lengths, int longest, int width) {
+  private void describe(cudnnRNNDataDescriptor data, int[] lengths, int width) {
     cudnn.check(
         JCudnn.cudnnSetRNNDataDescriptor(
             data,
             CUDNN_DATA_FLOAT,
-            CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED,
-            longest,
+            CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED,
+            lengths[0],
             lengths.length,
             width,
             lengths,

@@ -9,13 +9,16 @@ import dev.ahem.AhemException;
 import dev.ahem.cuda.RowKernels.Runs;
 import dev.ahem.internal.compute.LstmShape;
 import dev.ahem.internal.compute.Ragged;
+import dev.ahem.internal.compute.Sizes;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import jcuda.jcudnn.JCudnn;
 
 /**
- * An LSTM layer by cuDNN's v8 RNN calls. Its batches are padded and time-major, and leave out the
- * empty sequences; its weight space is opaque. So everything is copied in and out.
+ * An LSTM layer by cuDNN's v8 RNN calls. Its batches are packed: time-major, longest sequence
+ * first, and without the empty ones. Its weight space is opaque. So everything is copied in and
+ * out.
  */
 final class CudnnLstm extends CudaLstm {
   private static final int MAX_STEPS = 65_535;
@@ -28,16 +31,15 @@ final class CudnnLstm extends CudaLstm {
   private final DeviceTable lengthTable;
   private final DeviceMemory weightSpace;
   private final DeviceMemory dWeightSpace;
-  private final DeviceMemory paddedX;
-  private final DeviceMemory paddedY;
-  private final DeviceMemory paddedDx;
-  private final DeviceMemory paddedDy;
+  private final DeviceMemory packedX;
+  private final DeviceMemory packedY;
+  private final DeviceMemory packedDx;
+  private final DeviceMemory packedDy;
   private final DeviceMemory states;
   private final DeviceMemory reserve;
 
   // Of the last forward pass.
   private long lengths;
-  private long paddedRows;
   private final long[] workBytes = {0};
   private final long[] reserveBytes = {0};
 
@@ -51,14 +53,14 @@ final class CudnnLstm extends CudaLstm {
     lengthTable = new DeviceTable(device);
     weightSpace = device.workspace();
     dWeightSpace = device.workspace();
-    paddedX = device.workspace();
-    paddedY = device.workspace();
-    paddedDx = device.workspace();
-    paddedDy = device.workspace();
+    packedX = device.workspace();
+    packedY = device.workspace();
+    packedDx = device.workspace();
+    packedDy = device.workspace();
     states = device.workspace();
     reserve = device.workspace();
     try {
-      weightLayout.set(descriptors.weightRuns(zeroWeights(weightSpace)), 1);
+      weightLayout.set(descriptors.weightRuns(zeroWeights(weightSpace)));
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -83,7 +85,9 @@ final class CudnnLstm extends CudaLstm {
           "a sequence has %d frames, and cuDNN takes at most %d; cut it into shorter clips"
               .formatted(batch.longest(), MAX_STEPS));
     }
-    int[] present = IntStream.range(0, batch.count()).filter(b -> batch.length(b) > 0).toArray();
+    // cuDNN is not documented to take more gate values than an int counts, padding included.
+    Sizes.of((long) batch.count() * batch.longest(), (long) LstmShape.GATES * shape.outputs());
+    int[] present = longestFirst(batch);
     describe(batch, present);
     int mode = training ? CUDNN_FWD_MODE_TRAINING : CUDNN_FWD_MODE_INFERENCE;
     cudnn.check(
@@ -109,9 +113,9 @@ final class CudnnLstm extends CudaLstm {
             mode,
             pointer(lengths),
             descriptors.x,
-            pointer(pad(x, batch, shape.inputs(), paddedX)),
+            pointer(pack(x, batch, shape.inputs(), packedX)),
             descriptors.y,
-            pointer(zeroPadded(batch, shape.outputs(), paddedY)),
+            pointer(packedY.reserve(batch.rows(), shape.outputs())),
             descriptors.state,
             pointer(planes[0]),
             pointer(planes[2]),
@@ -125,10 +129,19 @@ final class CudnnLstm extends CudaLstm {
             reserveBytes[0],
             pointer(training ? reserve.reserveBytes(reserveBytes[0]) : 0)),
         "cudnnRNNForward");
-    frameLayout.toOurs(paddedY.address(), y, shape.outputs(), false);
+    frameLayout.toOurs(packedY.address(), y, shape.outputs(), false);
     if (state != 0) {
       stateLayout.toOurs(planes[2], state, shape.cells(), false);
     }
+  }
+
+  private static int[] longestFirst(Ragged batch) {
+    return IntStream.range(0, batch.count())
+        .filter(b -> batch.length(b) > 0)
+        .boxed()
+        .sorted(Comparator.comparingInt(b -> -batch.length(b)))
+        .mapToInt(b -> b)
+        .toArray();
   }
 
   private void describe(Ragged batch, int[] present) {
@@ -138,10 +151,17 @@ final class CudnnLstm extends CudaLstm {
       presentLengths[i] = batch.length(present[i]);
       Runs.set(runs, i, batch.offset(present[i]), i, presentLengths[i]);
     }
-    paddedRows = (long) present.length * batch.longest();
+    int[] firstRowOfStep = new int[batch.longest()];
+    int running = present.length;
+    for (int t = 1; t < firstRowOfStep.length; t++) {
+      while (presentLengths[running - 1] < t) {
+        running--;
+      }
+      firstRowOfStep[t] = firstRowOfStep[t - 1] + running;
+    }
     lengths = lengthTable.put(presentLengths);
-    frameLayout.set(runs, present.length);
-    descriptors.describe(presentLengths, batch.longest());
+    frameLayout.set(runs, firstRowOfStep);
+    descriptors.describe(presentLengths);
   }
 
   private void layOutState(Ragged batch, int[] present) {
@@ -149,21 +169,12 @@ final class CudnnLstm extends CudaLstm {
     for (int i = 0; i < 2 * present.length; i++) {
       Runs.set(runs, i, i / present.length * batch.count() + present[i % present.length], i, 1);
     }
-    stateLayout.set(runs, 1);
+    stateLayout.set(runs);
   }
 
-  /** cuDNN may multiply the padding by zero, which would not remove a stray NaN. */
-  private long zeroPadded(Ragged batch, int width, DeviceMemory padded) {
-    long address = padded.reserve(paddedRows, width);
-    if (paddedRows > batch.rows()) {
-      DeviceMemory.fill(device.gpu(), address, paddedRows * width, 0);
-    }
-    return address;
-  }
-
-  private long pad(long ours, Ragged batch, int width, DeviceMemory padded) {
-    frameLayout.toTheirs(ours, zeroPadded(batch, width, padded), width);
-    return padded.address();
+  private long pack(long ours, Ragged batch, int width, DeviceMemory packed) {
+    frameLayout.toTheirs(ours, packed.reserve(batch.rows(), width), width);
+    return packed.address();
   }
 
   @Override
@@ -175,10 +186,10 @@ final class CudnnLstm extends CudaLstm {
             descriptors.rnn,
             pointer(lengths),
             descriptors.y,
-            pointer(paddedY.address()),
-            pointer(pad(dy, batch, shape.outputs(), paddedDy)),
+            pointer(packedY.address()),
+            pointer(pack(dy, batch, shape.outputs(), packedDy)),
             descriptors.x,
-            pointer(paddedDx.reserve(paddedRows, shape.inputs())),
+            pointer(packedDx.reserve(batch.rows(), shape.inputs())),
             descriptors.state,
             pointer(0),
             pointer(0),
@@ -201,11 +212,11 @@ final class CudnnLstm extends CudaLstm {
             CUDNN_WGRAD_MODE_ADD,
             pointer(lengths),
             descriptors.x,
-            pointer(paddedX.address()),
+            pointer(packedX.address()),
             descriptors.state,
             pointer(0),
             descriptors.y,
-            pointer(paddedY.address()),
+            pointer(packedY.address()),
             descriptors.weightBytes,
             pointer(zeroWeights(dWeightSpace)),
             workBytes[0],
@@ -215,7 +226,7 @@ final class CudnnLstm extends CudaLstm {
         "cudnnRNNBackwardWeights_v8");
     weightLayout.toOurs(dWeightSpace.address(), dWeights, 1, true);
     if (dx != 0) {
-      frameLayout.toOurs(paddedDx.address(), dx, shape.inputs(), false);
+      frameLayout.toOurs(packedDx.address(), dx, shape.inputs(), false);
     }
   }
 
@@ -224,7 +235,7 @@ final class CudnnLstm extends CudaLstm {
     descriptors.close();
     lengthTable.close();
     List.of(weightLayout, frameLayout, stateLayout).forEach(Relayout::close);
-    List.of(weightSpace, dWeightSpace, paddedX, paddedY, paddedDx, paddedDy, states, reserve)
+    List.of(weightSpace, dWeightSpace, packedX, packedY, packedDx, packedDy, states, reserve)
         .forEach(DeviceMemory::close);
   }
 }

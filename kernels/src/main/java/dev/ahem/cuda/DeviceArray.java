@@ -41,12 +41,8 @@ abstract class DeviceArray implements AutoCloseable {
     return Address.at(memory.address(), first + Objects.checkFromIndexSize(offset, count, size));
   }
 
-  final void download(int offset, int count, Transfers.Piece piece) {
-    device
-        .gpu()
-        .run(
-            "reading results",
-            () -> device.transfers().download(address(offset, count), count, piece));
+  final void download(int offset, int count, PinnedMemory.Piece piece) {
+    device.downloads().download(address(offset, count), count, piece);
   }
 
   @Override

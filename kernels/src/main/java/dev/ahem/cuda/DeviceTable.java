@@ -5,12 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A small table on the device, such as a batch's offsets, sent again only when it changes. */
 final class DeviceTable implements AutoCloseable {
-  private final Transfers transfers;
+  private final Uploads uploads;
   private final DeviceMemory memory;
   private int @Nullable [] held;
 
   DeviceTable(Device device) {
-    transfers = device.transfers();
+    uploads = device.uploads();
     memory = new DeviceMemory(device.gpu());
   }
 
@@ -18,7 +18,7 @@ final class DeviceTable implements AutoCloseable {
   long put(int[] values) {
     if (!Arrays.equals(values, held)) {
       held = null;
-      transfers.upload(memory.reserve(values.length, 1), values, 0, values.length);
+      uploads.upload(memory.reserve(values.length, 1), values, 0, values.length);
       held = values;
     }
     return memory.address();

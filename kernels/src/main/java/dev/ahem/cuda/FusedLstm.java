@@ -1,13 +1,15 @@
 package dev.ahem.cuda;
 
+import static dev.ahem.internal.compute.LstmShape.GATES;
+
 import dev.ahem.cuda.Products.Form;
 import dev.ahem.internal.compute.LstmShape;
 import dev.ahem.internal.compute.Ragged;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An LSTM layer as matrix products around the persistent kernels of lstm.cu. */
 final class FusedLstm extends CudaLstm {
-  private static final int GATES = 4;
   private static final int KEPT_PLANES = 3;
 
   /** The sizes that lstm.cu is compiled for. */
@@ -35,14 +37,20 @@ final class FusedLstm extends CudaLstm {
       backward = "lstm_backward_" + cells;
     }
 
+    private boolean runsOn(Gpu gpu) {
+      return sharedBytes + STATIC_SHARED_BYTES <= gpu.sharedBytesPerBlock;
+    }
+
     /** The least size that holds the layer, if this card can run it. */
     static @Nullable Size fitting(int cells, Gpu gpu) {
-      for (Size size : values()) {
-        if (cells <= size.cells) {
-          return size.sharedBytes + STATIC_SHARED_BYTES <= gpu.sharedBytesPerBlock ? size : null;
-        }
-      }
-      return null;
+      return Stream.of(values())
+          .filter(s -> cells <= s.cells && s.runsOn(gpu))
+          .findFirst()
+          .orElse(null);
+    }
+
+    static int widest(Gpu gpu) {
+      return Stream.of(values()).filter(s -> s.runsOn(gpu)).mapToInt(s -> s.cells).max().orElse(0);
     }
   }
 

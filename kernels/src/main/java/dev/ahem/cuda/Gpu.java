@@ -38,8 +38,8 @@ import jcuda.driver.CUstream_flags;
 /**
  * One card's primary context, the stream that orders our work, and all that must be released.
  *
- * <p>Every other class of this package calls CUDA only inside {@link #run} or {@link #get}. Their
- * lock keeps an operation's launches together, so that workspaces can be shared between threads.
+ * <p>Work is given to the card only inside {@link #run} or {@link #get}. Their lock keeps an
+ * operation's launches together, so that workspaces can be shared between threads.
  */
 final class Gpu implements AutoCloseable {
   /** The PTX is for compute capability 7.5 and CUDA 12.0. */

@@ -86,7 +86,7 @@ final class KMeansKernels {
         .pointer(address)
         .launch(ceilDiv(totals.length, THREADS / WARP), 1, THREADS);
     device
-        .transfers()
+        .downloads()
         .download(
             address,
             2 * totals.length,

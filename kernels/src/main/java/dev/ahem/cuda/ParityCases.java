@@ -132,6 +132,13 @@ final class ParityCases {
     lstm(new LstmShape(12, 64, true));
   }
 
+  /** The fused LSTM has separate kernels for wider layers, which not every card can hold. */
+  void wideLstm(int widest) {
+    for (int cells = 96; cells <= widest; cells += 32) {
+      lstm(new LstmShape(3, cells, false));
+    }
+  }
+
   void lstm(LstmShape shape) {
     LstmLayer layer = backend.lstm(shape);
     layer.load(random(shape.weightCount(), 0.2));

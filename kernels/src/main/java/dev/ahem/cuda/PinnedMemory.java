@@ -9,6 +9,13 @@ import jcuda.Pointer;
 
 /** Page-locked host memory, which lives as long as its GPU. */
 record PinnedMemory(Pointer pointer, ByteBuffer bytes) {
+  /**
+   * Moves {@code count} four-byte values, from the {@code done}-th on, to or from pinned memory.
+   */
+  interface Piece {
+    void copy(ByteBuffer pinned, int done, int count);
+  }
+
   static PinnedMemory allocate(Gpu gpu, int size) {
     Pointer pointer = new Pointer();
     gpu.check(cuMemHostAlloc(pointer, size, 0), "cuMemHostAlloc");

@@ -37,9 +37,11 @@ public final class QuickParity {
    * @throws dev.ahem.AhemException if the card does not open or an operation does not run
    */
   public static List<Result> run(int ordinal, BackendOptions.Lstm lstm) {
-    try (Backend gpu = new CudaBackend(ordinal, BackendOptions.Lstm.FUSED);
+    try (CudaBackend gpu = new CudaBackend(ordinal, BackendOptions.Lstm.FUSED);
         Backend cpu = new CpuBackend(1)) {
       List<Result> results = new ArrayList<>(compareAll(gpu, cpu));
+      int widest = gpu.widestFusedLstm();
+      results.add(compare("wide fused LSTM", cases -> cases.wideLstm(widest), gpu, cpu));
       if (lstm != BackendOptions.Lstm.FUSED && NativeLibrary.CUDNN.load().loaded()) {
         try (Backend withCudnn = new CudaBackend(ordinal, BackendOptions.Lstm.CUDNN)) {
           results.add(compare("cuDNN's LSTM", ParityCases::lstm, withCudnn, cpu));

@@ -6,7 +6,7 @@ import dev.ahem.cuda.RowKernels.Runs;
 final class Relayout implements AutoCloseable {
   private final RowKernels rows;
   private final DeviceTable table;
-  private Runs there = new Runs(0, 0, 0, 1, 1);
+  private Runs there = new Runs(0, 0, 0, 0, 0);
   private Runs back = there;
 
   Relayout(Device device, RowKernels rows) {
@@ -14,10 +14,14 @@ final class Relayout implements AutoCloseable {
     table = new DeviceTable(device);
   }
 
-  /** Takes runs from ours to theirs, where a run's rows are {@code theirStep} apart. */
-  void set(int[] runs, int theirStep) {
+  /**
+   * Takes runs from ours to theirs, where row t of a run is {@code theirSteps[t]} after its start;
+   * without steps, t.
+   */
+  void set(int[] runs, int... theirSteps) {
     int count = runs.length / Runs.SIZE;
-    int[] both = new int[2 * runs.length];
+    int[] both = new int[2 * runs.length + theirSteps.length];
+    System.arraycopy(theirSteps, 0, both, 2 * runs.length, theirSteps.length);
     int longest = 0;
     for (int i = 0; i < count; i++) {
       int ours = runs[Runs.SIZE * i];
@@ -28,8 +32,9 @@ final class Relayout implements AutoCloseable {
       longest = Math.max(longest, length);
     }
     long address = table.put(both);
-    there = new Runs(address, count, longest, 1, theirStep);
-    back = new Runs(Address.at(address, runs.length), count, longest, theirStep, 1);
+    long steps = theirSteps.length == 0 ? 0 : Address.at(address, 2L * runs.length);
+    there = new Runs(address, count, longest, 0, steps);
+    back = new Runs(Address.at(address, runs.length), count, longest, steps, 0);
   }
 
   void toTheirs(long ours, long theirs, int width) {

@@ -13,9 +13,9 @@ final class RowKernels {
    * Runs of rows to copy, as a table on the device.
    *
    * @param longest the most rows in one run
-   * @param fromStep the rows between a run's neighbours in the source
+   * @param fromSteps a table of where in the source a run's rows lie, or 0 if one after another
    */
-  record Runs(long table, int count, int longest, int fromStep, int toStep) {
+  record Runs(long table, int count, int longest, long fromSteps, long toSteps) {
     /** The ints of one run in the table. */
     static final int SIZE = 3;
 
@@ -39,9 +39,9 @@ final class RowKernels {
     device
         .kernel("rows", "copy_rows")
         .pointer(source)
-        .integer(runs.fromStep)
+        .pointer(runs.fromSteps)
         .pointer(destination)
-        .integer(runs.toStep)
+        .pointer(runs.toSteps)
         .pointer(runs.table)
         .integer(width)
         .flag(add)

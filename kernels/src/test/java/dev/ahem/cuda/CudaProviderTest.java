@@ -35,7 +35,7 @@ class CudaProviderTest {
     assertThat(QuickParity.run(0, BackendOptions.Lstm.AUTO))
         .allMatch(Result::passed)
         .extracting(Result::operation)
-        .contains("fused LSTM", "cuDNN's LSTM");
+        .contains("fused LSTM", "wide fused LSTM", "cuDNN's LSTM");
   }
 
   @ParameterizedTest

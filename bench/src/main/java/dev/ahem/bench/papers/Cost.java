@@ -1,16 +1,17 @@
 package dev.ahem.bench.papers;
 
 import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.train.Optimisation;
 import dev.ahem.internal.train.Recipe;
 
 /**
  * The rough work in a job.
  *
- * @param flops on the device
+ * @param demand on the device
  * @param hostSeconds on one core, whatever the device
  */
-record Cost(double flops, double hostSeconds) {
+record Cost(Demand demand, double hostSeconds) {
   private static final double CORE_FLOPS = 60e9;
 
   /** Far below a card's peak, since a recurrent network waits on every frame. */
@@ -20,7 +21,7 @@ record Cost(double flops, double hostSeconds) {
   private static final double OVERHEAD_FLOPS_PER_ROW = 8_000;
 
   static Cost onHost(double seconds) {
-    return new Cost(0, seconds);
+    return new Cost(Demand.NONE, seconds);
   }
 
   /** Training costs three passes; the dev set is run after each epoch and the test set once. */
@@ -36,12 +37,14 @@ record Cost(double flops, double hostSeconds) {
         passes * epochs * data.trainSeconds()
             + Math.ceil(epochs) * data.devSeconds()
             + data.testSeconds();
-    double perRow = recipe.roughTopology().flopsPerRow() + OVERHEAD_FLOPS_PER_ROW;
-    return new Cost(seconds / recipe.features().step() * perRow, 0);
+    double rows = seconds / recipe.features().step();
+    return new Cost(
+        recipe.roughTopology().demand(rows).plus(Demand.of(rows * OVERHEAD_FLOPS_PER_ROW)), 0);
   }
 
   double seconds(Backend backend, int threads) {
     int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
-    return hostSeconds + flops / (backend.device().equals("cpu") ? cores * CORE_FLOPS : GPU_FLOPS);
+    return hostSeconds
+        + demand.flops() / (backend.device().equals("cpu") ? cores * CORE_FLOPS : GPU_FLOPS);
   }
 }

@@ -2,6 +2,7 @@ package dev.ahem.bench.papers;
 
 import dev.ahem.bench.papers.Job.Outcome;
 import dev.ahem.internal.corpus.Splits;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.train.Resources;
 import dev.ahem.internal.train.TrainingListener;
 import java.nio.file.Files;
@@ -74,8 +75,8 @@ public final class Reproduction implements AutoCloseable {
   }
 
   /** Of the rows still to run, for choosing a device. */
-  public double flops() {
-    return pending.stream().mapToDouble(job -> job.cost().flops()).sum();
+  public Demand demand() {
+    return pending.stream().map(job -> job.cost().demand()).reduce(Demand.NONE, Demand::plus);
   }
 
   public boolean finished() {
@@ -107,7 +108,8 @@ public final class Reproduction implements AutoCloseable {
     journal.write(
         job, job.work().apply(new Workbench(resources, features, journal, job, listener)));
     pending.remove();
-    if (!first && job.cost().flops() > 0) { // The first also decodes, and may have been resumed.
+    if (!first
+        && job.cost().demand().flops() > 0) { // The first also decodes, and may have been resumed.
       secondsTaken += (System.nanoTime() - start) / 1e9;
       secondsForeseen += job.cost().seconds(resources.backend(), resources.threads());
     }

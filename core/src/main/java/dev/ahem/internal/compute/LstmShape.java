@@ -7,6 +7,8 @@ package dev.ahem.internal.compute;
  * [4H, H], bias_ih [4H] and bias_hh [4H], with H cells and the gates in the order i, f, g, o.
  */
 public record LstmShape(int inputs, int cells, boolean bidirectional) {
+  public static final int GATES = 4;
+
   public int directions() {
     return bidirectional ? 2 : 1;
   }
@@ -17,7 +19,7 @@ public record LstmShape(int inputs, int cells, boolean bidirectional) {
   }
 
   public int weightsPerDirection() {
-    return Sizes.of(4L * cells, inputs + cells + 2L);
+    return Sizes.of((long) GATES * cells, inputs + cells + 2L);
   }
 
   public int weightCount() {
@@ -29,14 +31,14 @@ public record LstmShape(int inputs, int cells, boolean bidirectional) {
   }
 
   public int recurrentWeights(int direction) {
-    return inputWeights(direction) + 4 * cells * inputs;
+    return inputWeights(direction) + GATES * cells * inputs;
   }
 
   public int inputBias(int direction) {
-    return recurrentWeights(direction) + 4 * cells * cells;
+    return recurrentWeights(direction) + GATES * cells * cells;
   }
 
   public int recurrentBias(int direction) {
-    return inputBias(direction) + 4 * cells;
+    return inputBias(direction) + GATES * cells;
   }
 }

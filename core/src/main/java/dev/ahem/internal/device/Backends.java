@@ -4,6 +4,7 @@ import dev.ahem.AhemException;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.compute.BackendOptions;
 import dev.ahem.internal.compute.GpuProvider;
+import dev.ahem.internal.compute.LstmShape;
 import dev.ahem.internal.cpu.CpuBackend;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
@@ -18,22 +19,22 @@ public final class Backends {
   /**
    * Opens the device that the options name.
    *
-   * @param flops the job's rough number of floating-point operations; infinity if it has no end
    * @param notes is told which device {@code auto} took, and why
    */
-  public static Backend open(BackendOptions options, double flops, Consumer<String> notes) {
+  public static Backend open(BackendOptions options, Demand demand, Consumer<String> notes) {
+    double flops = demand.flops();
     if (options.device().equals("cpu")) {
       return openCpu(options, flops);
     }
     if (!options.device().equals("auto")) {
-      return openGpu(options);
+      return openGpu(options, demand);
     }
     if (flops < FLOPS_PER_THREAD_TO_REPAY_GPU * options.threads()) {
       notes.accept("Using the CPU: the job is too small to repay starting a GPU.");
       return openCpu(options, flops);
     }
     try {
-      Backend gpu = openGpu(options);
+      Backend gpu = openGpu(options, demand);
       notes.accept("Using the GPU, as the job is large: " + gpu.description() + ".");
       return gpu;
     } catch (AhemException e) {
@@ -47,10 +48,21 @@ public final class Backends {
     return new CpuBackend(options.threads());
   }
 
-  private static Backend openGpu(BackendOptions options) {
-    return ServiceLoader.load(GpuProvider.class, Backends.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(() -> new AhemException("CUDA needs ahem-kernels on the class path"))
-        .open(options);
+  private static Backend openGpu(BackendOptions options, Demand demand) {
+    Backend gpu =
+        ServiceLoader.load(GpuProvider.class, Backends.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(() -> new AhemException("CUDA needs ahem-kernels on the class path"))
+            .open(options);
+    try {
+      // A wide layer may need a library that is missing; better to know before the work begins.
+      if (demand.widestLstm() > 0) {
+        gpu.lstm(new LstmShape(1, demand.widestLstm(), false)).close();
+      }
+      return gpu;
+    } catch (RuntimeException e) {
+      gpu.close();
+      throw e;
+    }
   }
 }

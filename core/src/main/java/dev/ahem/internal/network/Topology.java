@@ -1,6 +1,7 @@
 package dev.ahem.internal.network;
 
 import dev.ahem.AhemException;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.network.Layer.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,6 +116,15 @@ public record Topology(List<Layer> layers, @Nullable Layer timing) {
 
   public double flopsPerRow() {
     return 2.0 * weightCount();
+  }
+
+  /** What running so many rows forward asks of a device. */
+  public Demand demand(double rows) {
+    int widest = 0;
+    for (Layer layer : layers) {
+      widest = Math.max(widest, layer.recurrent() ? layer.size() : 0);
+    }
+    return new Demand(rows * flopsPerRow(), widest);
   }
 
   /** 1, or more for a cascade. */

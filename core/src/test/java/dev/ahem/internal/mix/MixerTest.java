@@ -8,6 +8,7 @@ import dev.ahem.Event;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.compute.BackendOptions;
 import dev.ahem.internal.device.Backends;
+import dev.ahem.internal.device.Demand;
 import dev.ahem.internal.features.FrameExtractor;
 import dev.ahem.internal.synthetic.SyntheticClip;
 import dev.ahem.internal.synthetic.SyntheticSpeech;
@@ -25,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class MixerTest {
   private static final Backend BACKEND =
-      Backends.open(new BackendOptions("cpu", 1, BackendOptions.Lstm.AUTO), 0, note -> {});
+      Backends.open(
+          new BackendOptions("cpu", 1, BackendOptions.Lstm.AUTO), Demand.NONE, note -> {});
   private static final Recipe SMALL =
       Recipe.load("starter")
           .with("mix.seconds", 4)

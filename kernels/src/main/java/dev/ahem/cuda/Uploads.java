@@ -3,7 +3,6 @@ package dev.ahem.cuda;
 import static jcuda.driver.CUevent_flags.CU_EVENT_DISABLE_TIMING;
 import static jcuda.driver.JCudaDriver.cuEventRecord;
 import static jcuda.driver.JCudaDriver.cuEventSynchronize;
-import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 
@@ -14,19 +13,17 @@ import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 
 /**
- * Copies between Java arrays and the device through a ring of pinned memory. An upload returns at
- * once, and the host waits only when it is a whole ring ahead of the card.
+ * Copies from Java arrays to the device through a ring of pinned memory. An upload returns at once,
+ * and the host waits only when it is a whole ring ahead of the card.
  */
-final class Transfers {
+final class Uploads {
   private static final int SEGMENTS = 4;
   private static final int SEGMENT_BYTES = 2 << 20;
   private static final int PIECE = SEGMENT_BYTES / Float.BYTES;
   private static final int ALIGNMENT = 256;
-
-  /** Moves {@code count} four-byte values, from the {@code done}-th on, to or from the ring. */
-  interface Piece {
-    void copy(ByteBuffer pinned, int done, int count);
-  }
+  private static final int PCM_PIECE = 1 << 18;
+  private static final ThreadLocal<short[]> PCM =
+      ThreadLocal.withInitial(() -> new short[PCM_PIECE]);
 
   private final Gpu gpu;
   private final Launcher launcher;
@@ -37,12 +34,11 @@ final class Transfers {
   private final CUstream audioStream;
   private final CUevent audioArrived;
   private final DeviceMemory deviceRing;
-  private final short[] pcm = new short[PIECE];
 
   private int segment;
   private int used;
 
-  Transfers(Gpu gpu, Launcher launcher) {
+  Uploads(Gpu gpu, Launcher launcher) {
     this.gpu = gpu;
     this.launcher = launcher;
     ring = PinnedMemory.allocate(gpu, SEGMENTS * SEGMENT_BYTES);
@@ -62,7 +58,7 @@ final class Transfers {
     upload(address, count, (pinned, done, n) -> pinned.asIntBuffer().put(source, from + done, n));
   }
 
-  private void upload(long address, int count, Piece piece) {
+  private void upload(long address, int count, PinnedMemory.Piece piece) {
     for (int done = 0; done < count; done += PIECE) {
       int n = Math.min(PIECE, count - done);
       int at = claim(n * Float.BYTES);
@@ -71,30 +67,22 @@ final class Transfers {
     }
   }
 
-  /** Sends 16 bits a sample wherever that loses nothing. */
+  /** Sends 16 bits a sample wherever that loses nothing. Takes the GPU's lock only to send. */
   void uploadSamples(long address, float[] source, int from, int count) {
-    for (int done = 0; done < count; done += PIECE) {
-      int n = Math.min(PIECE, count - done);
-      if (!narrow(source, from + done, n)) {
-        upload(Address.at(address, done), source, from + done, n);
-        continue;
-      }
-      long twin = deviceRing.reserveBytes((long) SEGMENTS * SEGMENT_BYTES);
-      int at = claim(n * Short.BYTES);
-      view(at).asShortBuffer().put(pcm, 0, n);
-      send(at, twin + at, n * Short.BYTES, audioStream);
-      gpu.check(cuEventRecord(audioArrived, audioStream), "cuEventRecord");
-      gpu.check(cuStreamWaitEvent(gpu.stream, audioArrived, 0), "cuStreamWaitEvent");
-      launcher
-          .kernel("elementwise", "widen_samples")
-          .pointer(twin + at)
-          .pointer(Address.at(address, done))
-          .integer(n)
-          .launchOver(n);
+    short[] pcm = PCM.get();
+    for (int done = 0; done < count; done += pcm.length) {
+      int n = Math.min(pcm.length, count - done);
+      int first = from + done;
+      long to = Address.at(address, done);
+      gpu.run(
+          "an audio upload",
+          narrow(source, first, n, pcm)
+              ? () -> uploadPcm(to, pcm, n)
+              : () -> upload(to, source, first, n));
     }
   }
 
-  private boolean narrow(float[] source, int from, int count) {
+  private static boolean narrow(float[] source, int from, int count, short[] pcm) {
     for (int i = 0; i < count; i++) {
       float scaled = source[from + i] * FilterbankPlan.SAMPLE_SCALE;
       pcm[i] = (short) scaled;
@@ -105,24 +93,19 @@ final class Transfers {
     return true;
   }
 
-  /** Waits for the stream, even if there is nothing to copy. */
-  void download(long address, int count, Piece piece) {
-    if (count == 0) {
-      gpu.await();
-    }
-    for (int done = 0; done < count; done += PIECE) {
-      int n = Math.min(PIECE, count - done);
-      int at = claim(n * Float.BYTES);
-      gpu.check(
-          cuMemcpyDtoHAsync(
-              ring.pointer().withByteOffset(at),
-              Address.pointer(Address.at(address, done)),
-              (long) n * Float.BYTES,
-              gpu.stream),
-          "cuMemcpyDtoHAsync");
-      gpu.await();
-      piece.copy(view(at), done, n);
-    }
+  private void uploadPcm(long address, short[] pcm, int count) {
+    long twin = deviceRing.reserveBytes((long) SEGMENTS * SEGMENT_BYTES);
+    int at = claim(count * Short.BYTES);
+    view(at).asShortBuffer().put(pcm, 0, count);
+    send(at, twin + at, count * Short.BYTES, audioStream);
+    gpu.check(cuEventRecord(audioArrived, audioStream), "cuEventRecord");
+    gpu.check(cuStreamWaitEvent(gpu.stream, audioArrived, 0), "cuStreamWaitEvent");
+    launcher
+        .kernel("elementwise", "widen_samples")
+        .pointer(twin + at)
+        .pointer(address)
+        .integer(count)
+        .launchOver(count);
   }
 
   private void send(int at, long address, int bytes, CUstream stream) {
