@@ -94,26 +94,35 @@ public final class Learner implements AutoCloseable {
     int last = layers.size() - 1;
     backend.crossEntropy(
         output(last), batch, width(last), labels, smoothing, scale, losses, delta(last));
-    backward();
+    backwardFrom(last);
   }
 
   /** Adds the gradient of {@link Backend#ctc}, whose arguments these are. */
   public void ctc(CtcTargets targets, Tensor losses) {
     int last = layers.size() - 1;
     backend.ctc(output(last), batch, targets, losses, delta(last));
-    backward();
+    backwardFrom(last);
   }
 
-  /** Adds the cross-entropy gradient of the timing output, for that layer's own weights only. */
-  public void timing(IntTensor labels, float scale, Tensor losses) {
+  /**
+   * Adds the cross-entropy gradient of the timing output.
+   *
+   * @param deep whether for the layers below it too, in place of another loss; otherwise for that
+   *     layer's own weights only
+   */
+  public void timing(IntTensor labels, float scale, Tensor losses, boolean deep) {
     DeviceLayer layer = Objects.requireNonNull(network.timingLayer());
     int classes = layer.shape.size();
-    Tensor hidden = inputs[layers.size() - 1];
+    int last = layers.size() - 1;
     Tensor logits = timingLogits.atLeast(batch.rows(), classes);
-    Tensor delta = deltas[0].atLeast(batch.rows(), classes);
-    layer.forward(hidden, batch, logits);
+    Tensor delta = deltas[last % 2].atLeast(batch.rows(), classes);
+    layer.forward(inputs[last], batch, logits);
     backend.crossEntropy(logits, batch, classes, labels, 0, scale, losses, delta);
-    layer.backward(hidden, batch, logits, delta, null, gradientOf(layer));
+    Tensor below = deep && last > 0 ? delta(last - 1) : null;
+    layer.backward(inputs[last], batch, logits, delta, below, gradientOf(layer));
+    if (deep) {
+      backwardFrom(last - 1);
+    }
   }
 
   /** Applies the gradient and zeroes it; see {@link Backend#step}. */
@@ -122,8 +131,8 @@ public final class Learner implements AutoCloseable {
     network.reloadFrom(firstLayer);
   }
 
-  private void backward() {
-    for (int i = layers.size() - 1; i >= 0; i--) {
+  private void backwardFrom(int top) {
+    for (int i = top; i >= 0; i--) {
       Tensor dy = delta(i);
       if (dropsAfter(i)) {
         drop(i, dy, dy);

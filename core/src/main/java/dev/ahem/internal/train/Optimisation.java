@@ -17,6 +17,7 @@ public record Optimisation(
     float smoothing,
     Schedule schedule,
     double warmUp,
+    double timingFirst,
     int patience,
     float average,
     int frozenStages) {
@@ -49,6 +50,7 @@ public record Optimisation(
         settings.share("label-smoothing"),
         settings.choice("schedule", Schedule.class),
         settings.share("warm-up"),
+        settings.share("timing-first"),
         settings.integer("patience", 1, 100_000),
         settings.share("average"),
         settings.integer("frozen-stages", 0, 32));

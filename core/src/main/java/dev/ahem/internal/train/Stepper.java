@@ -40,6 +40,7 @@ final class Stepper implements AutoCloseable {
   private final List<float[]> pending = new ArrayList<>();
 
   private @Nullable IntTensor labels;
+  private boolean pretraining;
 
   Stepper(
       Backend backend,
@@ -57,7 +58,9 @@ final class Stepper implements AutoCloseable {
     timingLosses = results.slice(MOST_PENDING * (1 + settings.batch()), settings.batch());
   }
 
-  void step(Batch batch, OptimiserStep step, int seed) {
+  /** {@code timingOnly} trains the network on its timing output, if it has one, and not by CTC. */
+  void step(Batch batch, OptimiserStep step, int seed, boolean timingOnly) {
+    pretraining = timingOnly && topology.timing() != null;
     if (pending.size() == MOST_PENDING) {
       collect();
     }
@@ -67,7 +70,7 @@ final class Stepper implements AutoCloseable {
     for (int b = 0; b < weights.length; b++) {
       int[] sequence = batch.target(b).sequence();
       weights[b] =
-          sequence == null ? frameWeight : 1f / (batch.size() * Math.max(1, sequence.length));
+          sequence == null || pretraining ? frameWeight : 1f / (batch.size() * Math.max(1, sequence.length));
     }
     Tensor result = results.slice(pending.size() * (1 + settings.batch()), 1 + batch.size());
     for (int from = 0; from < batch.size(); ) {
@@ -120,6 +123,10 @@ final class Stepper implements AutoCloseable {
       learner.crossEntropy(labels(batch, from, part), settings.smoothing(), frameWeight, losses);
       return;
     }
+    if (pretraining) {
+      learner.timing(labels(batch, from, part), frameWeight, losses, true);
+      return;
+    }
     int[][] sequences = new int[part.count()][];
     float[] partWeights = new float[part.count()];
     for (int b = 0; b < part.count(); b++) {
@@ -128,7 +135,7 @@ final class Stepper implements AutoCloseable {
     }
     learner.ctc(new CtcTargets(topology.outputs(), sequences, partWeights), losses);
     if (topology.timing() != null) {
-      learner.timing(labels(batch, from, part), frameWeight, timingLosses);
+      learner.timing(labels(batch, from, part), frameWeight, timingLosses, false);
     }
   }
 

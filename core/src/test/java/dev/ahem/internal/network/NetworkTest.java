@@ -122,11 +122,31 @@ class NetworkTest {
     try (Network network = new Network(backend, topology, Weights.random(topology, 1, 0));
         Learner learner = new Learner(network, 0)) {
       learner.forward(x, BATCH, 0);
-      learner.timing(labels(), 1, backend.allocate(BATCH.count()));
+      learner.timing(labels(), 1, backend.allocate(BATCH.count()), false);
       float[] gradient = learner.gradient().read();
       int first = topology.timing().offset();
       assertThat(Arrays.copyOf(gradient, first)).containsOnly(0);
       assertThat(Arrays.copyOfRange(gradient, first, gradient.length)).doesNotContain(0);
+    }
+  }
+
+  @Test
+  void aDeepTimingOutputTeachesTheLayersAsAPlainOutputDoes() {
+    Topology plain = Topology.parse("4-b5-6-3");
+    Topology timed = plain.withTiming(3);
+    float[] weights = Weights.random(timed, 1, 0);
+    Layer head = plain.layers().get(2);
+    System.arraycopy(weights, head.offset(), weights, head.end(), head.weightCount());
+    try (Network network = new Network(backend, timed, weights);
+        Learner byTiming = new Learner(network, 0.2f);
+        Learner byHead = new Learner(network, 0.2f);
+        Tensor losses = backend.allocate(BATCH.count())) {
+      byTiming.forward(x, BATCH, 5);
+      byTiming.timing(labels(), 1, losses, true);
+      byHead.forward(x, BATCH, 5);
+      byHead.crossEntropy(labels(), 0, 1, losses);
+      assertThat(byTiming.gradient().read())
+          .startsWith(Arrays.copyOf(byHead.gradient().read(), head.offset()));
     }
   }
 
