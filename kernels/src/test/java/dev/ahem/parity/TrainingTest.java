@@ -55,7 +55,8 @@ class TrainingTest {
   @ValueSource(strings = {"lstm50", "blstm", "blstm-ctc"})
   void aRecipeLearnsAsOnTheCpu(String name) {
     // A blank bias would start CTC at a low loss, and hide the fall that is looked for.
-    Recipe recipe = Recipe.load(name).with("epochs", 8).with("blank-bias", 0).with("timing-first", 0);
+    Recipe recipe =
+        Recipe.load(name).with("epochs", 8).with("blank-bias", 0).with("timing-first", 0);
     Corpus corpus = corpus(1, 128, 6);
     Corpus dev = corpus(2, 16, 6);
     double[] expected = losses(onCpu(recipe, corpus, dev));

@@ -70,7 +70,9 @@ final class Stepper implements AutoCloseable {
     for (int b = 0; b < weights.length; b++) {
       int[] sequence = batch.target(b).sequence();
       weights[b] =
-          sequence == null || pretraining ? frameWeight : 1f / (batch.size() * Math.max(1, sequence.length));
+          sequence == null || pretraining
+              ? frameWeight
+              : 1f / (batch.size() * Math.max(1, sequence.length));
     }
     Tensor result = results.slice(pending.size() * (1 + settings.batch()), 1 + batch.size());
     for (int from = 0; from < batch.size(); ) {

@@ -173,7 +173,11 @@ public final class Trainer {
       Batch batch = examples.batch(recipe.seed(), (int) (progress.step / stepsPerEpoch), from, to);
       long seed = new Fingerprint().add(recipe.seed()).add(stepsDone(progress)).value();
       int partRows = progress.partRows;
-      stepper.step(batch, settings.step(progress.step, rate(progress.step)), Long.hashCode(seed), progress.step + 1 <= settings.timingFirst() * stepsPerStage);
+      stepper.step(
+          batch,
+          settings.step(progress.step, rate(progress.step)),
+          Long.hashCode(seed),
+          progress.step + 1 <= settings.timingFirst() * stepsPerStage);
       if (progress.partRows != partRows) {
         listener.note("Memory is short: each batch now runs in parts, whose gradients are summed.");
       }
