@@ -20,7 +20,8 @@ struct Tile {
   struct Reader {
     static constexpr int FAST = ALONG ? DEPTH : SIZE, STEP = TILE_THREADS / FAST;
     const float *matrix;
-    int stride, offsets[LOADS];
+    int stride;
+    unsigned offsets[LOADS];
     float fetched[LOADS];
 
     static DEVICE int lineOf(int i) {
