@@ -87,10 +87,8 @@ public final class EventStream implements AutoCloseable {
     closed = true;
     detector.runWhileOpen(
         () -> {
-          try (track) {
-            resampler.finish();
-            track.finish();
-          }
+          resampler.finish();
+          track.finish();
         });
     report();
   }

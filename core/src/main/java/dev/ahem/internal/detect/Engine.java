@@ -112,17 +112,13 @@ public final class Engine implements AutoCloseable {
   public double follow(AudioSource source, int channel, ObjIntConsumer<Event> events) {
     int[] channels = Inputs.channelsOf(source, channel);
     List<LiveTrack> tracks = new ArrayList<>();
-    try {
-      for (int chosen : channels) {
-        tracks.add(live(event -> events.accept(event, chosen + 1)));
-      }
-      var reader = new MonoReader(source, channels, tracks);
-      while (reader.advance()) {}
-      tracks.forEach(LiveTrack::finish);
-      return reader.seconds();
-    } finally {
-      tracks.forEach(LiveTrack::close);
+    for (int chosen : channels) {
+      tracks.add(live(event -> events.accept(event, chosen + 1)));
     }
+    var reader = new MonoReader(source, channels, tracks);
+    while (reader.advance()) {}
+    tracks.forEach(LiveTrack::finish);
+    return reader.seconds();
   }
 
   void infer(List<Window> windows) {

@@ -21,7 +21,6 @@ final class Job {
   private final Engine engine;
   private final Inputs inputs;
   private final List<Collector> collectors = new ArrayList<>();
-  private final List<Track> tracks = new ArrayList<>();
   private double seconds;
   private @Nullable String warning;
   private @Nullable AhemException failure;
@@ -60,7 +59,6 @@ final class Job {
       var collector = new Collector(model, engine.decoding, channel + 1, inputs.keepPosteriors());
       var track = new Track(windowing, collector);
       collectors.add(collector);
-      tracks.add(track);
       cutters.add(new WindowCutter(model.frontEnd(), windowing, track, (int) expected));
     }
     var reader = new MonoReader(source, channels, cutters);
@@ -99,7 +97,6 @@ final class Job {
   }
 
   void report(Engine.Listener listener) {
-    release();
     if (failure != null) {
       listener.failed(index, failure);
       return;
@@ -109,11 +106,5 @@ final class Job {
       channels.add(collector.result());
     }
     listener.done(index, new Detection(seconds, channels, warning));
-  }
-
-  void release() {
-    for (Track track : tracks) {
-      track.close();
-    }
   }
 }

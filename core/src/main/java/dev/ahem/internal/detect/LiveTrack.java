@@ -15,13 +15,12 @@ import java.util.function.Consumer;
  * One channel of live audio at 16 kHz. Its events do not depend on how the samples are cut into
  * blocks, and for a one-way model they are those of offline detection. Not thread-safe.
  */
-public final class LiveTrack implements SampleSink, AutoCloseable {
+public final class LiveTrack implements SampleSink {
   /** A large block is taken in pieces of this size, to keep memory flat. */
   private static final int PIECE = 8 * FilterbankPlan.RATE;
 
   private final Engine engine;
   private final Windowing windowing;
-  private final Track track;
   private final WindowCutter cutter;
   private final List<Window> windows = new ArrayList<>();
 
@@ -30,7 +29,7 @@ public final class LiveTrack implements SampleSink, AutoCloseable {
     Model model = engine.model();
     windowing = Windowing.live(model);
     int outputs = model.topology().outputs();
-    track = new Track(windowing, Decoder.open(engine.decoding, outputs, model.step(), events));
+    var track = new Track(windowing, Decoder.open(engine.decoding, outputs, model.step(), events));
     cutter = new WindowCutter(model.frontEnd(), windowing, track, 0);
   }
 
@@ -66,10 +65,5 @@ public final class LiveTrack implements SampleSink, AutoCloseable {
       engine.extractors.giveBack(extractor);
     }
     engine.infer(windows);
-  }
-
-  @Override
-  public void close() {
-    track.close();
   }
 }

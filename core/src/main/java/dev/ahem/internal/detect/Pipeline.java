@@ -4,10 +4,8 @@ import dev.ahem.AhemException;
 import dev.ahem.internal.features.FrameExtractor;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +25,6 @@ final class Pipeline {
   private int reported;
 
   // Guarded by this.
-  private final Set<Job> unreported = new HashSet<>();
   private Batch filling = new Batch();
   private int started;
   private int reading;
@@ -99,12 +96,7 @@ final class Pipeline {
   }
 
   private synchronized @Nullable Job start() {
-    if (started == inputs.count()) {
-      return null;
-    }
-    var job = new Job(engine, inputs, started++);
-    unreported.add(job);
-    return job;
+    return started == inputs.count() ? null : new Job(engine, inputs, started++);
   }
 
   private synchronized void add(@Nullable Window window, @Nullable Job ended) {
@@ -152,9 +144,6 @@ final class Pipeline {
       finished.put(job.index, job);
     }
     for (Job job; (job = finished.remove(reported)) != null; reported++) {
-      synchronized (this) {
-        unreported.remove(job);
-      }
       job.report(listener);
     }
   }
@@ -185,9 +174,6 @@ final class Pipeline {
           interrupted = true;
         }
       }
-    }
-    for (Job job : unreported) {
-      job.release();
     }
     if (interrupted) {
       Thread.currentThread().interrupt();

@@ -10,31 +10,38 @@ import dev.ahem.internal.model.Model;
 import dev.ahem.internal.network.Network;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Takes windows through the network in batches, and gives each track its posteriors. */
 final class WindowRunner implements AutoCloseable {
+  private final Backend backend;
   private final Model model;
-  private final Network network;
   private final Scratch input;
+  private @Nullable Network network;
+  private Network.@Nullable State state;
 
   WindowRunner(Backend backend, Model model) {
+    this.backend = backend;
     this.model = model;
-    network = new Network(backend, model.topology(), model.weights());
     input = new Scratch(backend);
   }
 
+  /** A one-way network needs a window's state for the next, so each batch has one of a track. */
   void run(List<Window> windows) {
-    List<Window> independent = new ArrayList<>();
+    List<List<Window>> batches = new ArrayList<>();
+    Map<Track, Integer> seen = new HashMap<>();
     for (Window window : windows) {
-      if (carriesState(window)) {
-        deliver(List.of(window), infer(List.of(window)));
-      } else {
-        independent.add(window);
+      int turn = carriesState(window) ? seen.merge(window.track(), 1, Integer::sum) - 1 : 0;
+      if (turn == batches.size()) {
+        batches.add(new ArrayList<>());
       }
+      batches.get(turn).add(window);
     }
-    if (!independent.isEmpty()) {
-      runTogether(independent);
+    for (List<Window> batch : batches) {
+      runTogether(batch);
     }
   }
 
@@ -46,6 +53,7 @@ final class WindowRunner implements AutoCloseable {
     try {
       deliver(windows, infer(windows));
     } catch (OutOfDeviceMemoryException e) {
+      close(); // The workspaces that did grow would leave no room for a smaller batch.
       if (windows.size() == 1) {
         throw e;
       }
@@ -56,8 +64,10 @@ final class WindowRunner implements AutoCloseable {
 
   private Posteriors infer(List<Window> windows) {
     int[] lengths = new int[windows.size()];
+    boolean carries = false;
     for (int b = 0; b < lengths.length; b++) {
       lengths[b] = windows.get(b).rows();
+      carries |= carriesState(windows.get(b));
     }
     Ragged batch = Ragged.of(lengths);
     int width = model.topology().inputs();
@@ -68,14 +78,39 @@ final class WindowRunner implements AutoCloseable {
       for (int b = 0; b < lengths.length; b++) {
         x.write(batch.offset(b) * width, windows.get(b).features(), 0, lengths[b] * width);
       }
-      Window first = windows.get(0);
-      Network.State state = carriesState(first) ? first.track().state(network) : null;
-      network.infer(x, batch, state).read(0, values, 0, values.length);
+      Network.State carried = carries ? gatherStates(windows) : null;
+      network().infer(x, batch, carried).read(0, values, 0, values.length);
       if (timing.length > 0) {
-        network.timing().read(0, timing, 0, timing.length);
+        network().timing().read(0, timing, 0, timing.length);
+      }
+      if (carried != null) { // Last, so that a batch that fails can run again.
+        float[][] after = carried.read();
+        for (int b = 0; b < after.length; b++) {
+          windows.get(b).track().state = after[b];
+        }
       }
     }
     return posteriors(Posteriors.exp(values), Posteriors.exp(timing), batch.rows());
+  }
+
+  private Network network() {
+    if (network == null) {
+      network = new Network(backend, model.topology(), model.weights());
+    }
+    return network;
+  }
+
+  private Network.State gatherStates(List<Window> windows) {
+    if (state == null || state.sequences() != windows.size()) {
+      closeState();
+      state = network().newState(windows.size());
+    }
+    float[][] before = new float[windows.size()][];
+    for (int b = 0; b < before.length; b++) {
+      before[b] = windows.get(b).track().state;
+    }
+    state.write(before);
+    return state;
   }
 
   private void deliver(List<Window> windows, Posteriors all) {
@@ -94,9 +129,21 @@ final class WindowRunner implements AutoCloseable {
     return new Posteriors(values, rows, model.topology().outputs(), model.step(), timing);
   }
 
+  private void closeState() {
+    if (state != null) {
+      state.close();
+      state = null;
+    }
+  }
+
+  /** Releases the device's memory; the runner stays usable. */
   @Override
   public void close() {
     input.close();
-    network.close();
+    closeState();
+    if (network != null) {
+      network.close();
+      network = null;
+    }
   }
 }

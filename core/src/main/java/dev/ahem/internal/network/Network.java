@@ -24,17 +24,54 @@ public final class Network implements AutoCloseable {
   /** What the one-way layers remember between the pieces of a batch of streams. */
   public static final class State implements AutoCloseable {
     private final @Nullable Tensor[] layers;
+    private final int sequences;
 
-    private State(int count) {
+    private State(int count, int sequences) {
       layers = new Tensor[count];
+      this.sequences = sequences;
     }
 
-    /** Makes it the state of streams that have just begun. */
-    public void reset() {
+    public int sequences() {
+      return sequences;
+    }
+
+    /** Copies to the host an array for each stream, with all that the layers remember of it. */
+    public float[][] read() {
+      int width = 0;
       for (Tensor layer : layers) {
-        if (layer != null) {
-          layer.fill(0);
+        width += layer == null ? 0 : layer.size() / sequences;
+      }
+      float[][] streams = new float[sequences][width];
+      exchange(streams, true);
+      return streams;
+    }
+
+    /** Takes streams from {@link #read}, of any batches. An empty array is one that begins. */
+    public void write(float[][] streams) {
+      exchange(streams, false);
+    }
+
+    private void exchange(float[][] streams, boolean reading) {
+      int at = 0;
+      for (Tensor layer : layers) {
+        if (layer == null) {
+          continue;
         }
+        int cells = layer.size() / (2 * sequences);
+        float[] values = reading ? layer.read() : new float[layer.size()];
+        for (int row = 0; row < 2 * sequences; row++) {
+          float[] stream = streams[row % sequences];
+          int from = at + row / sequences * cells;
+          if (reading) {
+            System.arraycopy(values, row * cells, stream, from, cells);
+          } else if (stream.length > 0) {
+            System.arraycopy(stream, from, values, row * cells, cells);
+          }
+        }
+        if (!reading) {
+          layer.write(values);
+        }
+        at += 2 * cells;
       }
     }
 
@@ -93,7 +130,7 @@ public final class Network implements AutoCloseable {
     if (topology.bidirectional()) {
       throw new IllegalStateException("a bidirectional network carries no state");
     }
-    State state = new State(layers.size());
+    State state = new State(layers.size(), sequences);
     try {
       for (int i = 0; i < layers.size(); i++) {
         Layer layer = layers.get(i).shape;

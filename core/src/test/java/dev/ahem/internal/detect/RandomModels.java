@@ -20,6 +20,10 @@ public final class RandomModels {
     return model("12-8-3", "0");
   }
 
+  static Model twoLayersOneWay() {
+    return model("12-8-6-3", "0");
+  }
+
   public static Model bidirectional() {
     return model("12-b8-3", "100");
   }

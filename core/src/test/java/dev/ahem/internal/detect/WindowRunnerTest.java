@@ -1,0 +1,96 @@
+package dev.ahem.internal.detect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ahem.internal.compute.Backend;
+import dev.ahem.internal.compute.LstmLayer;
+import dev.ahem.internal.compute.OutOfDeviceMemoryException;
+import dev.ahem.internal.compute.Ragged;
+import dev.ahem.internal.cpu.CpuBackend;
+import dev.ahem.internal.model.Model;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class WindowRunnerTest {
+  /** The rows in each window of each track. */
+  private static final int[][] TRACKS = {{9, 9, 4}, {5}, {9, 0}, {9, 9, 9, 1}};
+
+  private static final int[][] WHOLE = {{22}, {5}, {9}, {28}};
+
+  private final Model model = RandomModels.twoLayersOneWay();
+  private final List<Integer> batches = new ArrayList<>();
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  /** A layer that has overreached keeps the memory that it got, and so fails from then on. */
+  private LstmLayer limited(LstmLayer layer, int most) {
+    boolean[] full = {false};
+    return proxy(
+        LstmLayer.class,
+        (self, method, arguments) -> {
+          Object result = method.invoke(layer, arguments);
+          if (method.getName().equals("infer")) {
+            int count = ((Ragged) arguments[1]).count();
+            full[0] |= count > most;
+            if (full[0]) {
+              throw new OutOfDeviceMemoryException("full");
+            }
+            batches.add(count);
+          }
+          return result;
+        });
+  }
+
+  /** Each track's posteriors, on a device with room for so many sequences. */
+  private List<float[]> posteriors(int[][] tracks, int most) {
+    List<Collector> collectors = new ArrayList<>();
+    List<Window> windows = new ArrayList<>();
+    var random = new Random(1);
+    for (int[] lengths : tracks) {
+      var collector = new Collector(model, model.decodingSettings(), 0, true);
+      collectors.add(collector);
+      var track = new Track(Windowing.offline(model), collector);
+      for (int i = 0, start = 0; i < lengths.length; start += lengths[i++]) {
+        float[] rows = new float[lengths[i] * model.topology().inputs()];
+        for (int j = 0; j < rows.length; j++) {
+          rows[j] = random.nextFloat() - 0.5f;
+        }
+        windows.add(new Window(track, start, lengths[i], rows, i == lengths.length - 1));
+      }
+    }
+    try (Backend cpu = new CpuBackend(1);
+        var runner =
+            new WindowRunner(
+                proxy(
+                    Backend.class,
+                    (self, method, arguments) -> {
+                      Object result = method.invoke(cpu, arguments);
+                      return result instanceof LstmLayer layer ? limited(layer, most) : result;
+                    }),
+                model)) {
+      runner.run(windows);
+    }
+    return collectors.stream()
+        .map(collector -> Objects.requireNonNull(collector.result().posteriors()).values())
+        .toList();
+  }
+
+  @Test
+  void oneWayTracksShareBatchesAndKeepTheirOwnStates() {
+    List<float[]> together = posteriors(TRACKS, 4);
+    assertThat(batches.stream().distinct()).containsExactly(4, 3, 2, 1);
+    assertThat(together).containsExactlyElementsOf(posteriors(WHOLE, 4));
+  }
+
+  @Test
+  void aBatchThatDoesNotFitIsSplitAfterItsMemoryIsFreed() {
+    assertThat(posteriors(TRACKS, 2)).containsExactlyElementsOf(posteriors(WHOLE, 4));
+  }
+}
