@@ -75,14 +75,14 @@ final class Endings {
   /** An AVI file goes on in another RIFF chunk after each gigabyte. */
   private static long riffEnd(FileChannel file) throws IOException {
     long end = 0;
-    for (ByteBuffer head; (head = at(file, end, 8)).getInt(0) == RIFF; ) {
+    while (true) {
+      ByteBuffer head = at(file, end, 8);
       int size = Integer.reverseBytes(head.getInt(4));
-      if (size <= 0) {
-        break;
+      if (head.getInt(0) != RIFF || size <= 0) {
+        return end;
       }
       end += 8L + size;
     }
-    return end;
   }
 
   private static long cafDataEnd(FileChannel file) throws IOException {
