@@ -5,11 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.ahem.internal.audio.AudioFiles;
+import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class CutCommandTest {
@@ -34,6 +41,29 @@ class CutCommandTest {
         .singleElement()
         .asString()
         .endsWith("laughter");
+  }
+
+  @Tag("slow")
+  @Test
+  @Timeout(60)
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no gentle way to end a process")
+  void anInterruptedCutLeavesNothing() throws Exception {
+    try (var sparse = new RandomAccessFile(clip.toFile(), "rw")) {
+      sparse.setLength(1L << 31);
+    }
+    Path labels = Files.writeString(folder.resolve("a.txt"), "0\t1\tfiller\n");
+    File place = Files.createDirectory(folder.resolve("place")).toFile();
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    var builder = new ProcessBuilder(java, Main.class.getName(), "cut", clip.toString());
+    builder.command().addAll(List.of("--labels", labels.toString(), "-o", place + "/out.wav"));
+    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    Process process = builder.start();
+    while (process.isAlive() && place.listFiles(file -> file.length() > 0).length == 0) {
+      Thread.sleep(10);
+    }
+    process.destroy();
+    assertThat(process.waitFor()).isEqualTo(128 + 15);
+    assertThat(place).isEmptyDirectory();
   }
 
   @Test
