@@ -16,9 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.commons.cli.Options;
 
 /**
@@ -68,7 +66,7 @@ final class CorpusFlags {
 
   static CorpusOptions parse(Invocation call) {
     LabelMap map = LabelMap.DEFAULT;
-    for (String value : values(call, "map").toList()) {
+    for (String value : call.all("map")) {
       boolean file = !value.contains("=") || Files.isRegularFile(Path.of(value));
       for (String rule : file ? rulesIn(Path.of(value)) : List.of(value.split(",", -1))) {
         int sign = rule.lastIndexOf('=');
@@ -162,10 +160,5 @@ final class CorpusFlags {
 
   private static List<String> names(Invocation call, String option) {
     return call.list(option).stream().filter(name -> !name.isEmpty()).toList();
-  }
-
-  private static Stream<String> values(Invocation call, String option) {
-    return Stream.of(
-        Objects.requireNonNullElse(call.line().getOptionValues(option), new String[0]));
   }
 }

@@ -47,6 +47,9 @@ final class DetectOutput {
     Path target = call.optionalPath("output");
     Optional<OutputFormat> suggested =
         Optional.ofNullable(target).flatMap(OutputFormat::suggestedBy);
+    if (!call.has("format") && call.text("output", "").matches("(?i).*\\.csv")) {
+      throw new UsageException("tables are tab-separated: name a .tsv file, not " + target);
+    }
     format = call.choice("format", suggested.orElse(OutputFormat.TSV));
     boolean folder =
         target != null && (Files.isDirectory(target) || call.required("output").endsWith("/"));
@@ -66,8 +69,8 @@ final class DetectOutput {
     }
     if (file != null) {
       requireSafe(file, recordings.files);
-      if (AudioFiles.isAudio(
-          file)) { // It may be what standard input reads, or a glob's first name.
+      // It may be what standard input reads, or a glob's first name.
+      if (AudioFiles.isAudio(file)) {
         throw new UsageException("-o takes a file for the events, not a recording such as " + file);
       }
     }

@@ -23,14 +23,21 @@ record Invocation(CommandLine line, InputStream in, PrintStream out, PrintStream
     return line.hasOption(option);
   }
 
+  /** Of a repeated option the last value counts, so that one added to a script's line wins. */
   String text(String option, String otherwise) {
-    return line.getOptionValue(option, otherwise);
+    List<String> values = all(option);
+    return values.isEmpty() ? otherwise : values.get(values.size() - 1);
+  }
+
+  /** Every value of an option that may be repeated. */
+  List<String> all(String option) {
+    return has(option) ? List.of(line.getOptionValues(option)) : List.of();
   }
 
   /** The items of an option that may be repeated, or hold several with commas between. */
   List<String> list(String option) {
     List<String> items = new ArrayList<>();
-    for (String value : has(option) ? line.getOptionValues(option) : new String[0]) {
+    for (String value : all(option)) {
       for (String item : value.split(",", -1)) {
         items.add(item.strip());
       }
@@ -54,7 +61,7 @@ record Invocation(CommandLine line, InputStream in, PrintStream out, PrintStream
     if (!has(option)) {
       throw new UsageException("--" + option + " is required");
     }
-    return line.getOptionValue(option);
+    return text(option, "");
   }
 
   Path path(String option) {

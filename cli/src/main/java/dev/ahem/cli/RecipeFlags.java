@@ -25,7 +25,7 @@ final class RecipeFlags {
   /** What {@code --set} asks for. */
   static Map<String, String> settings(Invocation call) {
     Map<String, String> overrides = new TreeMap<>();
-    for (String setting : call.has("set") ? call.line().getOptionValues("set") : new String[0]) {
+    for (String setting : call.all("set")) {
       String[] parts = setting.split("=", 2);
       if (parts.length < 2) {
         throw new UsageException("--set takes KEY=VALUE, not '" + setting + "'");

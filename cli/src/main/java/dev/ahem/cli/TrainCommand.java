@@ -118,9 +118,7 @@ final class TrainCommand implements Command {
     Recipe recipe = recipe(call, init, "starter");
     BankExamples.requireFit(recipe);
     MixSettings mix = BankExamples.settings(recipe);
-    BankFiles banks =
-        new BankFiles(
-            List.of(call.line().getOptionValues("banks")), BankFiles.TRAIN, call.err()::println);
+    BankFiles banks = new BankFiles(call.all("banks"), BankFiles.TRAIN, call.err()::println);
     String dev = call.text("dev", "none");
     return new Job(
         recipe,

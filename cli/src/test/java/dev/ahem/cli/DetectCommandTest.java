@@ -154,6 +154,8 @@ class DetectCommandTest {
         "--classes cough",
         "--channel left",
         "--raw-rate 8000",
+        "-o events.csv",
+        "--format tsv --format nonsense",
         "--format srt second.wav"
       })
   void badUsageGetsOneLine(String words) {
