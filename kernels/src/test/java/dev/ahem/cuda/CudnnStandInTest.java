@@ -1,6 +1,9 @@
 package dev.ahem.cuda;
 
 import static jcuda.driver.JCudaDriver.cuCtxSynchronize;
+import static jcuda.jcudnn.cudnnMathType.CUDNN_FMA_MATH;
+import static jcuda.jcudnn.cudnnRNNBiasMode.CUDNN_RNN_DOUBLE_BIAS;
+import static jcuda.jcudnn.cudnnRNNMode.CUDNN_LSTM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ahem.internal.compute.LstmShape;
@@ -8,6 +11,7 @@ import java.util.Arrays;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.jcudnn.JCudnn;
+import jcuda.jcudnn.cudnnDropoutDescriptor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -16,6 +20,7 @@ class CudnnStandInTest extends DriverCase {
   private static final int TIME_MAJOR = 0;
   private static final int PACKED = 1;
   private static final int BATCH_MAJOR = 2;
+  private static final int PADDED_IO = 1;
   private static final int STEPS = 3;
   private static final int SPACE = 256;
   private static final float PAD = Float.NaN;
@@ -28,6 +33,28 @@ class CudnnStandInTest extends DriverCase {
     NativeLibrary.CUDNN.require();
     cudnn = new Cudnn(gpu);
     layer = new CudnnDescriptors(gpu, cudnn, new LstmShape(1, 1, false));
+    // The same layer again, with the padded layouts that Ahem itself does not ask for.
+    var dropout = new cudnnDropoutDescriptor();
+    ok(JCudnn.cudnnCreateDropoutDescriptor(dropout));
+    gpu.own(() -> JCudnn.cudnnDestroyDropoutDescriptor(dropout));
+    ok(JCudnn.cudnnSetDropoutDescriptor(dropout, cudnn.handle, 0, new Pointer(), 0, 0));
+    ok(
+        JCudnn.cudnnSetRNNDescriptor_v8(
+            layer.rnn,
+            0,
+            CUDNN_LSTM,
+            CUDNN_RNN_DOUBLE_BIAS,
+            0,
+            0,
+            0,
+            0,
+            CUDNN_FMA_MATH,
+            1,
+            1,
+            1,
+            1,
+            dropout,
+            PADDED_IO));
   }
 
   private int forward(int layout, int[] lengths, int[] onDevice, float[] x, CUdeviceptr y) {
