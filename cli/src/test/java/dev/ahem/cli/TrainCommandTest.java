@@ -45,6 +45,20 @@ class TrainCommandTest {
   }
 
   @Test
+  void anAlignmentOfSpeechAloneServesSchemeBButNotC() throws IOException {
+    Path ctm = folder.resolve("vad.ctm");
+    try (var files = Files.list(tiny.corpus())) {
+      var audio = files.map(file -> file.getFileName().toString()).filter(f -> f.endsWith(".wav"));
+      Files.write(ctm, audio.map(file -> file + " 1 0.5 1 speech").toList());
+    }
+    Path model = folder.resolve("m");
+    Run b = tiny.run(model, "--epochs", 1, "--alignment", ctm, "--set", "targets=ctc-b");
+    assertThat(b.err()).contains("Wrote").doesNotContain("energy threshold");
+    Run c = tiny.run(model, "--epochs", 1, "--alignment", ctm, "--set", "targets=ctc-c");
+    assertThat(c.err()).contains("Wrote", "39 k-means units");
+  }
+
+  @Test
   void aCheckpointIsNeverDiscarded() throws IOException {
     Path checkpoint = Files.writeString(folder.resolve("m.checkpoint"), "hours of work");
     assertThat(tiny.run(folder.resolve("m")).err()).contains("add --resume, or delete it");

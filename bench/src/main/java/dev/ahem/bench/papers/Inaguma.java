@@ -12,7 +12,7 @@ import dev.ahem.internal.decode.Posteriors;
 import dev.ahem.internal.model.Model;
 import dev.ahem.internal.train.Recipe;
 import dev.ahem.internal.train.Resources;
-import dev.ahem.internal.train.Scheme;
+import dev.ahem.internal.train.Gaps;
 import dev.ahem.internal.transcript.PrefixBeamSearch;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,7 +125,7 @@ final class Inaguma implements Paper {
           EventTally tally = new EventTally(parts.test().corpus(), classes, model.outputs());
           bench.infer(
               model, parts.test(), (found, clip) -> tally.add(clip, found, spikes(model, found)));
-          return tally.outcome(row(scheme), standIn(own.scheme(), model));
+          return tally.outcome(row(scheme), Gaps.standIn(own.scheme(), parts.train().corpus()));
         });
   }
 
@@ -137,17 +137,6 @@ final class Inaguma implements Paper {
           new Event(label, token.first() * found.step(), token.end() * found.step(), token.peak()));
     }
     return events;
-  }
-
-  /** What took the place of an alignment. */
-  private String standIn(Scheme scheme, Model model) {
-    long units = model.outputs().stream().filter(name -> name.startsWith("unit-")).count();
-    if (scheme == Scheme.CTC_C && units > 0) {
-      return units + " k-means units";
-    }
-    boolean unaligned =
-        data.splits().train().recordings().stream().anyMatch(clip -> clip.alignment().isEmpty());
-    return scheme == Scheme.CTC_B && unaligned ? "energy threshold" : "";
   }
 
   private List<String> rows() {

@@ -1,5 +1,6 @@
 package dev.ahem.internal.corpus;
 
+import java.util.stream.Stream;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.internal.labels.Annotation;
@@ -77,7 +78,6 @@ final class Interpreter {
     if (timed == null && events.isEmpty() && transcript != null) {
       events = transcript.classes().stream().map(Events::untimed).toList();
     }
-    List<Event> phones = alignment(all, Kind.PHONES);
     return new Recording(
         draft.id,
         draft.audio,
@@ -86,7 +86,7 @@ final class Interpreter {
         agreed(all, "split", track -> Splits.usualName(track.split()), draft.split),
         events,
         transcript == null ? null : transcript.text(),
-        phones.isEmpty() ? alignment(all, Kind.WORDS) : phones);
+        alignment(draft));
   }
 
   void report(String corpus) {
@@ -257,9 +257,19 @@ final class Interpreter {
     }
   }
 
-  private List<Event> alignment(List<Found> all, Kind kind) {
-    return all.stream()
-        .map(Found::annotation)
+  /** The phones, or else the words, or else whatever was given as an alignment. */
+  private List<Event> alignment(Draft draft) {
+    return Stream.of(Kind.PHONES, Kind.WORDS, Kind.CLASSES)
+        .map(kind -> alignment(draft, kind))
+        .filter(intervals -> !intervals.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private List<Event> alignment(Draft draft, Kind kind) {
+    return draft.annotations.entrySet().stream()
+        .filter(entry -> kind != Kind.CLASSES || entry.getKey().alignmentOnly())
+        .flatMap(entry -> entry.getValue().stream())
         .filter(each -> each.timed() && tiers.kind(each.track()) == kind)
         .filter(each -> !spellings.meansNothing(each.text()))
         .map(each -> new Event(spellings.name(each.text()), each.start(), each.end(), 1))

@@ -26,7 +26,7 @@ record EventSequences(Recipe recipe, Corpus corpus, FeatureSet features, Gaps ga
     }
     List<String> names = new ArrayList<>(List.of(Model.BLANK));
     names.addAll(classes);
-    names.addAll(gaps.names());
+    gaps.names().forEach(name -> names.add(classes.contains(name) ? "<" + name + ">" : name));
     return new Outputs(Objective.CTC, names, classes, timed && recipe.timing());
   }
 

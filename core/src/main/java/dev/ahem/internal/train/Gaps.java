@@ -1,5 +1,6 @@
 package dev.ahem.internal.train;
 
+import dev.ahem.internal.labels.Problems;
 import dev.ahem.Event;
 import dev.ahem.internal.compute.FilterbankPlan;
 import dev.ahem.internal.corpus.Corpus;
@@ -24,14 +25,13 @@ import java.util.stream.IntStream;
  *
  * @param labels for a clip, each row's index in {@code names}
  */
-record Gaps(List<String> names, IntFunction<int[]> labels) {
+public record Gaps(List<String> names, IntFunction<int[]> labels) {
   private static final String SILENCE = "silence";
   private static final String SPOKEN_NOISE = "spoken-noise";
   private static final Set<String> SILENCES = Set.of("", "sil", "sp", "pau", "<eps>", SILENCE);
   private static final Set<String> NOISES = Set.of("spn", "nsn", "<unk>", SPOKEN_NOISE);
   private static final int UNITS = 39;
 
-  /** An alignment with more labels than this is one of words. */
   private static final int MOST_PHONES = 150;
 
   private static final double SHORTEST_PAUSE_SECONDS = 0.15;
@@ -47,24 +47,51 @@ record Gaps(List<String> names, IntFunction<int[]> labels) {
     if (recipe.scheme() == Scheme.CTC_A) {
       return new Gaps(List.of(Model.GARBAGE), clip -> new int[0]);
     }
-    List<Recording> recordings = corpus.recordings();
-    boolean aligned = recordings.stream().noneMatch(r -> r.alignment().isEmpty());
-    FeatureSettings settings = recipe.features();
-    if (recipe.scheme() == Scheme.CTC_B) {
-      List<String> names = List.of(SILENCE, "speech");
-      if (aligned) {
-        ToIntFunction<String> index = phone -> phone.equals(SILENCE) ? 0 : 1;
-        return new Gaps(names, clip -> aligned(corpus, features, clip, index));
-      }
-      notes.accept("Without an alignment, an energy threshold tells speech from silence.");
-      return new Gaps(names, clip -> loud(frames.read(clip), settings));
+    boolean ofPhones = recipe.scheme() == Scheme.CTC_C;
+    List<String> names = ofPhones ? phones(corpus) : List.of(SILENCE, "speech");
+    IntFunction<int[]> byEnergy = clip -> loud(frames.read(clip), recipe.features());
+    String standIn = standIn(recipe.scheme(), corpus);
+    if (!standIn.isEmpty()) {
+      notes.accept("Without an alignment that serves, the targets rest on: " + standIn + ".");
+      return ofPhones ? units(resources, recipe, frames) : new Gaps(names, byEnergy);
     }
-    List<String> phones = phones(corpus);
-    if (aligned && phones.size() <= MOST_PHONES) {
-      return new Gaps(phones, clip -> aligned(corpus, features, clip, phones::indexOf));
+    List<String> lacking = unaligned(corpus);
+    if (!lacking.isEmpty()) {
+      notes.accept(
+          "The alignment lacks %s, where all that is loud counts as %s."
+              .formatted(Problems.some(lacking), names.get(1)));
     }
-    notes.accept("Without a phone alignment, " + UNITS + " k-means units stand in for the phones.");
-    return units(resources, recipe, frames);
+    ToIntFunction<String> index =
+        ofPhones ? names::indexOf : phone -> phone.equals(SILENCE) ? 0 : 1;
+    return new Gaps(
+        names,
+        clip ->
+            corpus.recordings().get(clip).alignment().isEmpty()
+                ? byEnergy.apply(clip)
+                : aligned(corpus, features, clip, index));
+  }
+
+  /** What takes the place of the alignment that the scheme needs; empty if nothing has to. */
+  public static String standIn(Scheme scheme, Corpus corpus) {
+    // Aligners give up on some recordings, which must not cost the others their alignment.
+    boolean aligned = 2 * unaligned(corpus).size() <= corpus.recordings().size();
+    return switch (scheme) {
+      case CTC_B -> aligned ? "" : "energy threshold";
+      case CTC_C -> aligned && arePhones(phones(corpus)) ? "" : UNITS + " k-means units";
+      default -> "";
+    };
+  }
+
+  /** Beside silence and spoken noise, a single label only marks speech, and many are words. */
+  private static boolean arePhones(List<String> labels) {
+    return labels.size() > 3 && labels.size() <= MOST_PHONES;
+  }
+
+  private static List<String> unaligned(Corpus corpus) {
+    return corpus.recordings().stream()
+        .filter(each -> each.alignment().isEmpty())
+        .map(Recording::id)
+        .toList();
   }
 
   private static List<String> phones(Corpus corpus) {

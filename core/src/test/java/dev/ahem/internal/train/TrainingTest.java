@@ -173,6 +173,18 @@ class TrainingTest {
     assertThat(sequences(task(SMALL.with("targets", "ctc-c"), aligned)))
         .containsExactly("silence s ow silence hum silence spoken-noise");
     assertThat(notes).isEmpty();
+
+    Recording missed = recording(2, 2, event("talk", 0.5, 1.2)).withEvents(List.of());
+    assertThat(sequences(task(SMALL.with("targets", "ctc-c"), aligned, missed)))
+        .containsExactly(
+            "silence s ow silence hum silence spoken-noise", "silence spoken-noise silence");
+    assertThat(notes).singleElement().asString().contains("lacks clip2");
+  }
+
+  @Test
+  void aClassMayShareItsNameWithWhatStandsBetweenEvents() {
+    Task task = task(SMALL.with("targets", "ctc-b"), recording(1, 2, event("speech", 1, 1.5)));
+    assertThat(task.outputs().names()).containsExactly("<blank>", "speech", "silence", "<speech>");
   }
 
   @Test
