@@ -40,6 +40,7 @@ final class ClusterCommand implements Command {
             .addOption(Flags.valued("k", "N", "the number of clusters (default 14)"))
             .addOption(Flags.valued("max-k", "N", "instead, every number from 1 to this"))
             .addOption(Flags.valued("plot", "LOSS.svg", "draw the loss against k"))
+            .addOption(Replacing.option())
             .addOption(Flags.output("CENTROIDS.npy", "the centroids of the last k"));
     CorpusFlags.addTo(options);
     return options;
@@ -108,6 +109,9 @@ final class ClusterCommand implements Command {
       if (call.has(option)) {
         AtomicFiles.requireNotAnInput(call.path(option), corpus.files());
       }
+    }
+    if (call.has("output")) {
+      Replacing.requireSafeUnless(".npy", call, call.path("output"));
     }
     return corpus.recordings();
   }

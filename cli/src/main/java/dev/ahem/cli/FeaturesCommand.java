@@ -33,6 +33,7 @@ final class FeaturesCommand implements Command {
   public Options options() {
     return DeviceFlags.options()
         .addOption(Flags.output("OUT.npy", "float32 [frames, values], a frame every 10 ms"))
+        .addOption(Replacing.option())
         .addOption(Flags.valued("kind", "KIND", "mfcc (default) or fbank, the log mel bands"))
         .addOption(Flags.valued("bands", "N", "mel bands (default 40)"))
         .addOption(Flags.valued("cepstra", "N", "MFCCs to keep (default 20)"))
@@ -50,6 +51,7 @@ final class FeaturesCommand implements Command {
     int channel = call.integer("channel", AudioFiles.MIX + 1, 1, 1_024) - 1;
     AtomicFiles.requireNotAnInput(
         output, List.of(Path.of(name), Path.of(call.text("model", name))));
+    Replacing.requireSafeUnless(".npy", call, output);
     try (AudioSource audio =
             name.equals("-")
                 ? AudioFiles.open("standard input", call.in())

@@ -42,6 +42,13 @@ final class Replacing {
     }
   }
 
+  /** For an output that nobody edits, so that only a file of another kind is a mistake. */
+  static void requireSafeUnless(String extension, Invocation call, Path output) {
+    if (!output.toString().endsWith(extension)) {
+      requireSafe(call, output);
+    }
+  }
+
   static void markAsOurs(Path output) {
     try {
       if (Files.isRegularFile(output)) {

@@ -58,6 +58,7 @@ final class TrainCommand implements Command {
             .addOption(Flags.valued("epochs", "N", "passes over the corpus"))
             .addOption(Flags.valued("batch", "N", "examples in a step"))
             .addOption(TrainingReport.option())
+            .addOption(Replacing.option())
             .addOption(Flags.flag("resume", "go on from MODEL.checkpoint"));
     CorpusFlags.addTo(options);
     return options;
@@ -175,6 +176,9 @@ final class TrainCommand implements Command {
     if (Files.exists(output) && !Files.isRegularFile(output)) {
       throw new AhemException(output + ": is not a file; name one, such as calls.ahem");
     }
+    if (!holdsModel(output)) {
+      Replacing.requireSafe(call, output);
+    }
     if (Files.exists(checkpoint) && !call.has("resume")) {
       throw new AhemException(
           checkpoint + ": holds an unfinished run; add --resume, or delete it to start afresh");
@@ -189,6 +193,15 @@ final class TrainCommand implements Command {
       throw FileErrors.of(output, e);
     }
     return folder;
+  }
+
+  private static boolean holdsModel(Path file) {
+    try {
+      ModelFile.read(file);
+      return true;
+    } catch (AhemException e) {
+      return false;
+    }
   }
 
   private static Demand demand(Job job) {

@@ -67,6 +67,16 @@ class TrainCommandTest {
   }
 
   @Test
+  void aFileOfAnotherKindIsReplacedOnlyOnRequest() throws IOException {
+    Path thesis = Files.writeString(folder.resolve("thesis.txt"), "years of work");
+    assertRefused(tiny.run(thesis), 1, "--overwrite");
+    assertRefused(Run.of("cluster", tiny.corpus(), "-o", thesis), 1, "--overwrite");
+    assertRefused(Run.of("features", "a.wav", "-o", thesis), 1, "--overwrite");
+    assertThat(thesis).hasContent("years of work");
+    assertThat(tiny.run(thesis, "--epochs", 1, "--overwrite").code()).isZero();
+  }
+
+  @Test
   void mistakesGetOneLineBeforeAnyWork() {
     Path model = folder.resolve("m");
     assertRefused(tiny.run(model, "--set", "epocs=3"), 2, "no setting 'epocs'");

@@ -95,7 +95,8 @@ class TrainFaultsTest {
 
   @Test
   void aFullDiskKeepsTheLastCheckpointAndTheOldModel() throws Exception {
-    Files.writeString(model(), "an earlier model");
+    tiny.run(model(), "--epochs", 1);
+    byte[] earlier = Files.readAllBytes(model());
     Process first = start("");
     afterFirstEpoch(first);
     first.destroyForcibly().waitFor();
@@ -103,7 +104,7 @@ class TrainFaultsTest {
     Process full = start("ulimit -f 8; ");
     assertThat(full.inputReader(UTF_8).lines()).last().asString().startsWith("ahem: " + model());
     assertThat(full.waitFor()).isEqualTo(1);
-    assertThat(model()).hasContent("an earlier model");
+    assertThat(model()).hasBinaryContent(earlier);
     assertResumesToTheSameFile();
   }
 }
