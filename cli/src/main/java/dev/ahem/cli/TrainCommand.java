@@ -133,21 +133,28 @@ final class TrainCommand implements Command {
 
   private static TrainAndDev corpora(Invocation call, List<String> knownClasses) {
     CorpusOptions options = CorpusFlags.parse(call).keeping(knownClasses);
-    String spec = call.required("train");
-    Corpus whole = CorpusFlags.read(call, spec, "", options);
-    boolean declared = CorpusFlags.Spec.parse(spec).part().isEmpty() && whole.splits().size() > 1;
-    Corpus train = declared ? Splits.select(whole, "train") : whole;
-    if (declared) {
-      call.err().printf("Taking the train split of %s; %1$s@all is the whole.%n", spec);
+    CorpusFlags.Spec spec = CorpusFlags.Spec.parse(call.required("train"));
+    Corpus whole = CorpusFlags.read(call, spec.path().toString(), "", options);
+    if (spec.part().isEmpty() && isDivided(whole)) {
+      call.err().printf("Taking the train split of %s; %1$s@all is the whole.%n", spec.path());
+      spec = new CorpusFlags.Spec(spec.path(), "train");
     }
+    Corpus train = spec.select(whole);
     if (call.has("dev")) {
       String dev = call.required("dev");
       return new TrainAndDev(
           train, dev.equals("none") ? null : CorpusFlags.read(call, dev, "dev", options));
     }
-    return declared && whole.splits().contains("dev")
+    return spec.part().equals("train") && whole.splits().contains("dev")
         ? new TrainAndDev(train, Splits.select(whole, "dev"))
         : TrainAndDev.holdOut(train, call.err()::println);
+  }
+
+  /** Also where only the test recordings say which split they are in. */
+  private static boolean isDivided(Corpus corpus) {
+    return corpus.splits().size() > 1
+        || (corpus.splits().contains("test")
+            && corpus.recordings().stream().anyMatch(each -> each.split().isEmpty()));
   }
 
   private static Recipe recipe(Invocation call, @Nullable Model init, String usual) {

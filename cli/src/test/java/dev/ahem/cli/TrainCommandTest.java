@@ -2,6 +2,8 @@ package dev.ahem.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.ArrayList;
 import dev.ahem.internal.model.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,6 +76,29 @@ class TrainCommandTest {
     assertRefused(Run.of("features", "a.wav", "-o", thesis), 1, "--overwrite");
     assertThat(thesis).hasContent("years of work");
     assertThat(tiny.run(thesis, "--epochs", 1, "--overwrite").code()).isZero();
+  }
+
+  @Test
+  void declaredSplitsAreKeptApart() throws IOException {
+    Path model = folder.resolve("m");
+    Run run = Run.of("train", "--train", split("train", "dev") + "@train", "-o", model, "--epochs", 1);
+    assertThat(run.err()).contains("dev timed F1").doesNotContain("flatter");
+    assertThat(tiny.run(model, "--epochs", 1).err()).contains("dev set's scores will flatter");
+    assertThat(Run.of("train", "--train", split("", "test"), "-o", model).err())
+        .contains("has no split or list 'train'");
+  }
+
+  /** The tiny corpus, with its first recording in a split of its own. */
+  private Path split(String most, String first) throws IOException {
+    List<String> rows = Files.readAllLines(tiny.corpus().resolve("events.tsv"));
+    String firstFile = rows.get(1).substring(0, rows.get(1).indexOf('\t'));
+    List<String> table = new ArrayList<>(List.of(rows.get(0) + "\tsplit"));
+    for (String row : rows.subList(1, rows.size())) {
+      table.add(tiny.corpus() + "/" + row + "\t" + (row.startsWith(firstFile) ? first : most));
+    }
+    Path corpus = Files.createDirectories(folder.resolve(first));
+    Files.write(corpus.resolve("events.tsv"), table);
+    return corpus;
   }
 
   @Test

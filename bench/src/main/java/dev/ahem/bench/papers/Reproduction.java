@@ -55,6 +55,8 @@ public final class Reproduction implements AutoCloseable {
     jobs = paper.jobs();
     jobs.stream().filter(job -> !journal.has(job)).forEach(pending::add);
     notes.add("Our figures are on the corpus " + corpus + ". " + paper.data().description());
+    Splits splits = paper.data().splits();
+    Splits.leak(splits.train(), splits.test(), "test").ifPresent(notes::add);
     notes.add(
         "Published figures are the authors', on SVC unless a table says ERATO."
             + " A score on other data is no reproduction of them.");

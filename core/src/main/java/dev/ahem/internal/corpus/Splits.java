@@ -1,5 +1,6 @@
 package dev.ahem.internal.corpus;
 
+import java.util.Optional;
 import dev.ahem.AhemException;
 import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
@@ -69,6 +70,23 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
   /** The rest and about this share of the corpus, with no speaker, call or file in both. */
   public static List<Corpus> holdOut(Corpus corpus, double share, long seed) {
     return divide(corpus, new double[] {1 - share, share}, seed);
+  }
+
+  /** A sentence if the second corpus shares a speaker, call or file with the first. */
+  public static Optional<String> leak(Corpus train, Corpus scored, String role) {
+    Set<String> seen = new HashSet<>();
+    train.recordings().forEach(each -> links(each).forEach(link -> seen.add(lower(link))));
+    List<String> shared =
+        scored.recordings().stream()
+            .flatMap(each -> links(each).stream())
+            .filter(link -> seen.contains(lower(link)))
+            .distinct()
+            .toList();
+    return shared.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "The %s set's scores will flatter, as it shares with the training set: %s."
+                .formatted(role, Problems.some(shared)));
   }
 
   /** One split by name. */
@@ -156,7 +174,7 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
     List<List<Recording>> groups = groups(corpus);
     if (groups.size() < shares.length) {
       throw new AhemException(
-          "%s: has %s that share no speaker or call, too few to split in %d; give the parts yourself"
+          "%s: by speaker, call and file it has only %s, too few to split in %d; give the parts yourself"
               .formatted(corpus.name(), Problems.counted(groups.size(), "group"), shares.length));
     }
     Collections.shuffle(groups, new Random(seed));

@@ -1,5 +1,6 @@
 package dev.ahem.internal.train;
 
+import dev.ahem.internal.corpus.Splits;
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.features.FrontEnd;
 import dev.ahem.internal.mix.BankClip;
@@ -61,6 +62,9 @@ public final class Training {
 
   private Trainer.Result onCorpus(Corpus train) {
     Task.requireFit(recipe, train);
+    if (dev != null) {
+      Splits.leak(train, dev, "dev").ifPresent(listener::note);
+    }
     try (FrameStore frames = frames(train);
         FeatureSet features = new FeatureSet(resources, frames, frontEnd(frames))) {
       Task task = Task.of(resources, recipe, frames.trim(train), frames, features, listener::note);
