@@ -1,5 +1,7 @@
 package dev.ahem.cli;
 
+import java.util.Locale;
+import java.util.stream.Stream;
 import dev.ahem.AhemException;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.corpus.Corpus;
@@ -36,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 final class TrainCommand implements Command {
   /** What a shell reports for a command that Ctrl-C ended. */
   private static final int INTERRUPTED = 130;
+
+  private static final List<String> SMALL_DETECTORS = List.of("blstm", "blstm-ctc", "lstm50");
 
   @Override
   public String arguments() {
@@ -105,14 +109,32 @@ final class TrainCommand implements Command {
   private static Job corpusJob(Invocation call, @Nullable Model init, List<String> known) {
     TrainAndDev corpora = corpora(call, known);
     Corpus train = corpora.train();
-    Recipe recipe = recipe(call, init, train.timed() ? "blstm" : "blstm-ctc");
-    Task.requireFit(recipe, train);
+    Recipe asked = recipe(call, init, train.timed() ? "blstm" : "blstm-ctc");
+    Task.requireFit(asked, train);
+    Recipe recipe = init == null && leavesLengthOpen(call) ? lengthened(call, asked, train) : asked;
     return new Job(
         recipe,
         resources -> new Training(resources, recipe, train),
         corpora.dev(),
         List.copyOf(train.files()),
         train::roughSeconds);
+  }
+
+  private static boolean leavesLengthOpen(Invocation call) {
+    return SMALL_DETECTORS.contains(call.text("recipe", "blstm").toLowerCase(Locale.ROOT))
+        && Stream.of("epochs", "batch", "max-steps")
+            .noneMatch(key -> call.has(key) || RecipeFlags.settings(call).containsKey(key));
+  }
+
+  private static Recipe lengthened(Invocation call, Recipe asked, Corpus train) {
+    Recipe recipe = asked.withEnoughStepsFor(train);
+    if (!recipe.toMap().equals(asked.toMap())) {
+      call.err()
+          .printf(
+              "A small corpus, so %d epochs in batches of %d; --init starter may well do better.%n",
+              recipe.optimisation().epochs(), recipe.optimisation().batch());
+    }
+    return recipe;
   }
 
   private static Job bankJob(Invocation call, @Nullable Model init, List<String> known) {

@@ -2,6 +2,7 @@ package dev.ahem.internal.train;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.AhemException;
 import dev.ahem.internal.cluster.KMeans;
 import dev.ahem.internal.compute.CtcTargets;
@@ -47,6 +48,8 @@ public final class Recipe {
           "starter",
           "fine-tune");
 
+  private static final int LEAST_STEPS = 300;
+  private static final int SMALL_BATCH = 4;
   private static final int MAX_BYTES = 1 << 20;
   static final Map<String, String> DEFAULTS =
       parse(Objects.requireNonNull(builtInText("defaults")));
@@ -153,6 +156,18 @@ public final class Recipe {
     Map<String, String> values = new TreeMap<>(settings.values());
     values.putAll(overrides);
     return new Recipe(values);
+  }
+
+  /** With smaller batches and enough epochs, if the corpus would give too few steps to learn. */
+  public Recipe withEnoughStepsFor(Corpus corpus) {
+    double pieces = corpus.timed() ? corpus.roughSeconds() / segmentSeconds() : 0;
+    double examples = Math.max(corpus.recordings().size(), pieces);
+    int epochs = optimisation.epochs();
+    if (epochs * Math.ceil(examples / optimisation.batch()) >= LEAST_STEPS) {
+      return this;
+    }
+    int enough = (int) Math.ceil(LEAST_STEPS / Math.ceil(examples / SMALL_BATCH));
+    return with("batch", SMALL_BATCH).with("epochs", Math.max(epochs, enough));
   }
 
   /** Without the decoding settings of single classes. */

@@ -162,6 +162,18 @@ class TrainingTest {
   }
 
   @Test
+  void onlyASmallCorpusGetsMoreSteps() {
+    Recipe usual = Recipe.load("blstm");
+    Recording clip = recording(1, 1, event("hum", 0, 1));
+    Corpus small = new Corpus("small", Collections.nCopies(12, clip));
+    assertThat(usual.withEnoughStepsFor(small).toMap())
+        .containsEntry("epochs", "100")
+        .containsEntry("batch", "4");
+    assertThat(usual.withEnoughStepsFor(new Corpus("large", Collections.nCopies(320, clip))))
+        .isSameAs(usual);
+  }
+
+  @Test
   void schemesBAndCFollowTheAlignment() {
     Recording plain = recording(1, 2, event("hum", 1, 1.5));
     List<Event> phones =
