@@ -107,6 +107,9 @@ final class TrainCommand implements Command {
       DoubleSupplier epochSeconds) {}
 
   private static Job corpusJob(Invocation call, @Nullable Model init, List<String> known) {
+    if (RecipeFlags.settings(call).keySet().stream().anyMatch(key -> key.startsWith("mix."))) {
+      throw new UsageException("the mix settings go with --banks");
+    }
     TrainAndDev corpora = corpora(call, known);
     Corpus train = corpora.train();
     Recipe asked = recipe(call, init, train.timed() ? "blstm" : "blstm-ctc");

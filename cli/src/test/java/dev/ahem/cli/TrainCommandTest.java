@@ -105,6 +105,7 @@ class TrainCommandTest {
   void mistakesGetOneLineBeforeAnyWork() {
     Path model = folder.resolve("m");
     assertRefused(tiny.run(model, "--set", "epocs=3"), 2, "no setting 'epocs'");
+    assertRefused(tiny.run(model, "--set", "mix.seconds=3"), 2, "go with --banks");
     assertRefused(tiny.run(model, "--epochs", "many"), 2, "epochs must be a whole number");
     assertRefused(tiny.run(model, "--recipe", "lstm5"), 1, "the built-in recipes are lstm50");
     assertRefused(tiny.run(model, "--set", "targets=transcript"), 1, "has no transcripts");

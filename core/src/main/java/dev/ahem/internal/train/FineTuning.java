@@ -48,6 +48,9 @@ public final class FineTuning {
       }
       copyOutputs(old, from, old.outputs(), fresh, to, fresh.outputs());
       if (i < layers.size() - 1 && !old.outputs().equals(fresh.outputs())) {
+        if (recipe.optimisation().frozenStages() > 0) {
+          throw new AhemException("frozen-stages must be 0 here: the first stage has new outputs");
+        }
         return fresh;
       }
     }

@@ -108,7 +108,8 @@ public final class Recipe {
     }
   }
 
-  private static @Nullable String builtInText(String name) {
+  private static @Nullable String builtInText(String written) {
+    String name = written.toLowerCase(Locale.ROOT);
     if (!name.matches("[a-z0-9-]+")) {
       return null;
     }

@@ -242,6 +242,20 @@ class TrainingTest {
   }
 
   @Test
+  void aStageWithNewOutputsCannotBeFrozen() {
+    Recipe cascade = SMALL.with("network", "in-4-out-4-out");
+    Model old = new Training(resources(), cascade, tones(0, 4)).run().model();
+    Recipe frozen = cascade.with("frozen-stages", 1);
+    assertThatThrownBy(() -> FineTuning.start(frozen, old, Outputs.frames(List.of("tick"))))
+        .hasMessageContaining("frozen-stages must be 0");
+  }
+
+  @Test
+  void aRecipeIsKnownInAnyLetterCase() {
+    assertThat(Recipe.load("BLSTM").toMap()).isEqualTo(Recipe.load("blstm").toMap());
+  }
+
+  @Test
   void fineTuningKeepsTheLayersAndTheOutputsOfClassesThatRemain() {
     Recipe first = SMALL.with("decode.threshold.beep", "0.4").with("decode.threshold.hum", "0.3");
     Model old = new Training(resources(), first, tones(0, 4)).run().model();
