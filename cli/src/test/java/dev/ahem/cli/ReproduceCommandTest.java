@@ -38,6 +38,7 @@ class ReproduceCommandTest {
     List<String> csv = results();
     assertThat(csv.get(0)).isEqualTo("table,row,metric,ours,published");
     assertThat(csv)
+        .contains("run,quick,shrunk_or_changed,1,", "run,epochs=1,shrunk_or_changed,1,")
         .anyMatch(line -> line.matches("I,20-30-2,train_accuracy,[\\d.]+,93.49"))
         .anyMatch(line -> line.matches("III,21-80-2-21-2,test_accuracy,[\\d.]+,85.13"))
         .anyMatch(line -> line.matches("IV,20-40-2-20-2,test_accuracy,[\\d.]+,87.54"))
@@ -86,7 +87,7 @@ class ReproduceCommandTest {
     Run run = reproduce("inaguma", untimed, "--set", "network=in-b8-out");
     assertThat(run.code()).as(run.err()).isZero();
     assertThat(results().stream().skip(1).map(line -> line.substring(0, line.indexOf(','))))
-        .containsOnly("count", "signals", "cer");
+        .containsOnly("run", "count", "signals", "cer");
     assertThat(run.out()).contains("(a) BLSTM-CTC", "have no times").doesNotContain("HMM");
 
     Run changed = reproduce("inaguma", untimed, "--set", "network=in-b6-out");

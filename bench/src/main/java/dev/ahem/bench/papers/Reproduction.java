@@ -23,6 +23,7 @@ public final class Reproduction implements AutoCloseable {
 
   private final Paper paper;
   private final List<String> notes = new ArrayList<>();
+  private final List<String> departures;
   private final Journal journal;
   private final List<Job> jobs;
   private final Deque<Job> pending = new ArrayDeque<>();
@@ -51,6 +52,7 @@ public final class Reproduction implements AutoCloseable {
 
   private Reproduction(Paper paper, String corpus, Setup setup, Path folder) {
     this.paper = paper;
+    departures = setup.departures();
     journal = new Journal(folder, paper.data().parts());
     jobs = paper.jobs();
     jobs.stream().filter(job -> !journal.has(job)).forEach(pending::add);
@@ -122,6 +124,7 @@ public final class Reproduction implements AutoCloseable {
     return new Results(
         paper.title(),
         notes,
+        departures,
         paper.tables(this::outcomes),
         paper.showcase(this::outcomes, resources));
   }

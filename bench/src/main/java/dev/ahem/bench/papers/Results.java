@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  * All that one reproduction found.
  *
  * @param notes what a reader must know before any table: the data, and what was shrunk
+ * @param departures from the full recipes, as {@code quick} or {@code epochs=3}
  */
 public record Results(
-    String title, List<String> notes, List<ResultTable> tables, @Nullable Showcase showcase) {
+    String title, List<String> notes, List<String> departures, List<ResultTable> tables, @Nullable Showcase showcase) {
   /** The id of the table whose rows are the values of k. */
   public static final String LOSS_TABLE = "loss";
 
@@ -46,6 +47,7 @@ public record Results(
           var builder = CsvWriter.builder().lineDelimiter(LineDelimiter.LF);
           try (CsvWriter csv = builder.build(new OutputStreamWriter(out, UTF_8))) {
             csv.writeRecord("table", "row", "metric", "ours", "published");
+            departures.forEach(each -> csv.writeRecord("run", each, "shrunk_or_changed", "1", ""));
             tables.forEach(table -> table.rows().forEach(row -> write(csv, table, row)));
           }
         });

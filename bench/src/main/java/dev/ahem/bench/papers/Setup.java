@@ -1,5 +1,6 @@
 package dev.ahem.bench.papers;
 
+import java.util.ArrayList;
 import dev.ahem.AhemException;
 import dev.ahem.internal.train.Recipe;
 import java.util.List;
@@ -23,6 +24,14 @@ public record Setup(
 
   List<Integer> seeds() {
     return IntStream.range(firstSeed, firstSeed + seedCount).boxed().toList();
+  }
+
+  /** All that was asked for in place of the full recipes. */
+  List<String> departures() {
+    List<String> departures = new ArrayList<>(quick ? List.of("quick") : List.of());
+    limits.forEach((key, value) -> departures.add(key + "=" + value));
+    settings.forEach((key, value) -> departures.add(key + "=" + value));
+    return departures;
   }
 
   /** Refuses to set what tells the rows apart. */
