@@ -1,7 +1,5 @@
 package dev.ahem.cli;
 
-import java.util.Locale;
-import java.util.stream.Stream;
 import dev.ahem.AhemException;
 import dev.ahem.internal.compute.Backend;
 import dev.ahem.internal.corpus.Corpus;
@@ -28,9 +26,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.cli.Options;
 import org.jspecify.annotations.Nullable;
 

@@ -2,12 +2,12 @@ package dev.ahem.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.ahem.internal.model.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,7 +81,8 @@ class TrainCommandTest {
   @Test
   void declaredSplitsAreKeptApart() throws IOException {
     Path model = folder.resolve("m");
-    Run run = Run.of("train", "--train", split("train", "dev") + "@train", "-o", model, "--epochs", 1);
+    Run run =
+        Run.of("train", "--train", split("train", "dev") + "@train", "-o", model, "--epochs", 1);
     assertThat(run.err()).contains("dev timed F1").doesNotContain("flatter");
     assertThat(tiny.run(model, "--epochs", 1).err()).contains("dev set's scores will flatter");
     assertThat(Run.of("train", "--train", split("", "test"), "-o", model).err())

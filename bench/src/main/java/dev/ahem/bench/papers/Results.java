@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param departures from the full recipes, as {@code quick} or {@code epochs=3}
  */
 public record Results(
-    String title, List<String> notes, List<String> departures, List<ResultTable> tables, @Nullable Showcase showcase) {
+    String title,
+    List<String> notes,
+    List<String> departures,
+    List<ResultTable> tables,
+    @Nullable Showcase showcase) {
   /** The id of the table whose rows are the values of k. */
   public static final String LOSS_TABLE = "loss";
 

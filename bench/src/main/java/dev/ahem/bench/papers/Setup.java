@@ -1,8 +1,8 @@
 package dev.ahem.bench.papers;
 
-import java.util.ArrayList;
 import dev.ahem.AhemException;
 import dev.ahem.internal.train.Recipe;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,6 +1,5 @@
 package dev.ahem.internal.corpus;
 
-import java.util.stream.Stream;
 import dev.ahem.AhemException;
 import dev.ahem.Event;
 import dev.ahem.internal.labels.Annotation;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

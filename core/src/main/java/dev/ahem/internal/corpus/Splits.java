@@ -1,6 +1,5 @@
 package dev.ahem.internal.corpus;
 
-import java.util.Optional;
 import dev.ahem.AhemException;
 import dev.ahem.internal.labels.LabelMap;
 import dev.ahem.internal.labels.Problems;
@@ -15,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
@@ -174,7 +174,7 @@ public record Splits(Corpus train, Corpus dev, Corpus test, String method) {
     List<List<Recording>> groups = groups(corpus);
     if (groups.size() < shares.length) {
       throw new AhemException(
-          "%s: by speaker, call and file it has only %s, too few to split in %d; give the parts yourself"
+          "%s: has %s by speaker, call and file, too few to split in %d; give the parts yourself"
               .formatted(corpus.name(), Problems.counted(groups.size(), "group"), shares.length));
     }
     Collections.shuffle(groups, new Random(seed));

@@ -1,12 +1,12 @@
 package dev.ahem.internal.train;
 
-import dev.ahem.internal.labels.Problems;
 import dev.ahem.Event;
 import dev.ahem.internal.compute.FilterbankPlan;
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.corpus.Recording;
 import dev.ahem.internal.features.FeatureSettings;
 import dev.ahem.internal.features.FrontEnd;
+import dev.ahem.internal.labels.Problems;
 import dev.ahem.internal.model.Model;
 import java.util.ArrayList;
 import java.util.Arrays;

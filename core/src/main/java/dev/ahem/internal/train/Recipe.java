@@ -2,10 +2,10 @@ package dev.ahem.internal.train;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.AhemException;
 import dev.ahem.internal.cluster.KMeans;
 import dev.ahem.internal.compute.CtcTargets;
+import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.decode.DecodingSettings;
 import dev.ahem.internal.features.FeatureSettings;
 import dev.ahem.internal.features.FrontEnd;

@@ -1,7 +1,7 @@
 package dev.ahem.internal.train;
 
-import dev.ahem.internal.corpus.Splits;
 import dev.ahem.internal.corpus.Corpus;
+import dev.ahem.internal.corpus.Splits;
 import dev.ahem.internal.features.FrontEnd;
 import dev.ahem.internal.mix.BankClip;
 import dev.ahem.internal.model.Model;
