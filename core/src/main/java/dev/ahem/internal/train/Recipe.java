@@ -104,6 +104,9 @@ public final class Recipe {
       if (bytes.length == MAX_BYTES || text.indexOf('\0') >= 0) {
         throw new AhemException("a recipe is a small text file in UTF-8");
       }
+      if (parse(text).isEmpty()) {
+        throw new AhemException("holds no settings");
+      }
       return text;
     }
   }

@@ -30,6 +30,17 @@ class RecipeTest {
   }
 
   @Test
+  void aRecipeIsKnownInAnyLetterCase() {
+    assertThat(Recipe.load("BLSTM").toMap()).isEqualTo(Recipe.load("blstm").toMap());
+  }
+
+  @Test
+  void aFileWithoutSettingsIsRefused(@TempDir Path empty) throws IOException {
+    Path file = Files.writeString(empty.resolve("r"), "# to do\n");
+    assertThatThrownBy(() -> Recipe.load(file.toString())).hasMessageContaining("no settings");
+  }
+
+  @Test
   void aFileAsAWindowsEditorSavesItChangesItsBase() throws IOException {
     Path file = folder.resolve("mine.recipe");
     Files.writeString(file, "\uFEFFBase = lstm50\r\n\r\n# why\r\n  Optimiser=SGD  # too\r\n");

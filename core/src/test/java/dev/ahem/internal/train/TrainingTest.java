@@ -251,11 +251,6 @@ class TrainingTest {
   }
 
   @Test
-  void aRecipeIsKnownInAnyLetterCase() {
-    assertThat(Recipe.load("BLSTM").toMap()).isEqualTo(Recipe.load("blstm").toMap());
-  }
-
-  @Test
   void fineTuningKeepsTheLayersAndTheOutputsOfClassesThatRemain() {
     Recipe first = SMALL.with("decode.threshold.beep", "0.4").with("decode.threshold.hum", "0.3");
     Model old = new Training(resources(), first, tones(0, 4)).run().model();
