@@ -109,6 +109,9 @@ final class Channel {
         mix[t * BANDS + b] = (float) Math.log(power + FilterbankPlan.FLOOR);
       }
     }
+    if (dice.chance(0.3)) {
+      cutOff(telephone ? dice.whole(29, 32) : dice.whole(31, BANDS - 1));
+    }
     for (int masks = 0; masks < 2; masks++) {
       if (dice.chance(0.4)) {
         blur(dice.whole(1, BANDS - 7), dice.whole(2, 5));
@@ -144,6 +147,18 @@ final class Channel {
       }
     }
     return gains;
+  }
+
+  /** A lossy codec empties the bands above an edge, which flickers when bits are scarce. */
+  private void cutOff(int edge) {
+    int flicker = dice.below(4);
+    int first = edge;
+    for (int from = 0; from < mix.length; from += BANDS) {
+      first = dice.chance(0.3) ? edge + dice.whole(-flicker, flicker) : first;
+      for (int b = first; b < BANDS; b++) {
+        mix[from + b] -= b == first ? 3 : 18;
+      }
+    }
   }
 
   /** Fills some bands in from their neighbours, so that no band is relied on. */
