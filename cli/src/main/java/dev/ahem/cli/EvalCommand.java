@@ -32,7 +32,8 @@ final class EvalCommand implements Command {
         .addOption(
             Flags.valued("beam", "N", "search width for transcripts (default 20; 1 is greedy)"))
         .addOption(Flags.flag("json", "print the scores as JSON"))
-        .addOption(Flags.valued("report", "PAGE.html", "also write ROC curves and confusions"));
+        .addOption(Flags.valued("report", "PAGE.html", "also write ROC curves and confusions"))
+        .addOption(Replacing.option());
   }
 
   @Override
@@ -47,6 +48,7 @@ final class EvalCommand implements Command {
     if (report != null) {
       AtomicFiles.requireNotAnInput(report, corpus.files());
       AtomicFiles.requireNotAnInput(report, List.of(Path.of(call.text("model", ""))));
+      Replacing.requireSafeUnless(".html", call, report);
     }
     tellUnscored(call, corpus.classes(), model.classes());
     Evaluation evaluation;

@@ -37,6 +37,7 @@ final class TrainingReport {
           .equals(call.path("output").toAbsolutePath().normalize())) {
         throw new UsageException("--report and --output name the same file");
       }
+      Replacing.requireSafeUnless(".html", call, page);
     }
   }
 

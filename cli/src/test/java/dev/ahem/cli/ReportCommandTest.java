@@ -104,6 +104,22 @@ class ReportCommandTest {
   }
 
   @Test
+  void aPageDoesNotReplaceAFileOfAnotherKind() throws IOException {
+    TinyTraining tiny = TinyTraining.in(folder);
+    Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
+    for (Run run :
+        List.of(
+            tiny.run(folder.resolve("m.ahem"), "--report", notes),
+            Run.of("eval", tiny.corpus(), "--report", notes))) {
+      assertThat(run.code()).isEqualTo(1);
+      assertThat(run.err()).contains("notes.txt", "--overwrite");
+    }
+    assertThat(notes).hasContent("mine");
+    assertThat(Run.of("eval", tiny.corpus(), "--report", notes, "--overwrite").code()).isZero();
+    assertThat(notes).content().contains("ROC curves");
+  }
+
+  @Test
   @Tag("slow")
   void aClickInChromiumPlaysTheEvent() throws Exception {
     Path page = report();
