@@ -139,15 +139,19 @@ public final class Recipe {
   }
 
   private static Map<String, String> parse(String text) {
-    Properties properties = new Properties();
+    Map<String, String> values = new TreeMap<>();
+    // Takes the lines in their order, so that the last of a key counts in any letter case.
+    Properties lines =
+        new Properties() {
+          @Override
+          public synchronized @Nullable Object put(Object key, Object value) {
+            return values.put(key.toString().toLowerCase(Locale.ROOT), value.toString().strip());
+          }
+        };
     try {
-      properties.load(new StringReader(text.replaceAll("[ \t]#.*", "")));
+      lines.load(new StringReader(text.replaceAll("[ \t]#.*", "")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-    Map<String, String> values = new TreeMap<>();
-    for (String key : properties.stringPropertyNames()) {
-      values.put(key.toLowerCase(Locale.ROOT), properties.getProperty(key).strip());
     }
     return values;
   }

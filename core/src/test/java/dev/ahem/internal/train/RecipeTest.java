@@ -49,6 +49,13 @@ class RecipeTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"epochs, epochs", "Epochs, epochs", "epochs, Epochs"})
+  void theLastLineOfASettingCounts(String first, String second) throws IOException {
+    Path file = Files.writeString(folder.resolve("r"), first + " = 3\n" + second + " = 7\n");
+    assertThat(Recipe.load(file.toString()).optimisation().epochs()).isEqualTo(7);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
