@@ -1,19 +1,14 @@
 package dev.ahem.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
-import dev.ahem.Event;
-import dev.ahem.internal.audio.WavWriter;
 import dev.ahem.internal.corpus.Corpora;
 import dev.ahem.internal.corpus.Corpus;
 import dev.ahem.internal.model.ModelFile;
-import dev.ahem.internal.synthetic.SyntheticClip;
-import dev.ahem.internal.synthetic.SyntheticSpeech;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -26,15 +21,7 @@ class BanksCommandsTest {
 
   @BeforeEach
   void writeBanks() {
-    banks = folder.resolve("banks");
-    float[] speech = SyntheticSpeech.clip(1, 0, 3, List.of()).samples();
-    WavWriter.write(banks.resolve("speech/a.wav"), speech, 16_000);
-    SyntheticClip clip = SyntheticSpeech.clip(1, 0, 12, List.of("laughter"));
-    Event laugh = clip.events().get(0);
-    float[] samples =
-        Arrays.copyOfRange(
-            clip.samples(), (int) (laugh.start() * 16_000), (int) (laugh.end() * 16_000));
-    WavWriter.write(banks.resolve("Woof/b.wav"), samples, 16_000);
+    banks = TinyBanks.in(folder);
   }
 
   @Test
@@ -55,6 +42,18 @@ class BanksCommandsTest {
     assertThat(train(banks, "three.ahem", "--threads", 3).code()).isZero();
     assertThat(folder.resolve("three.ahem")).hasSameBinaryContentAs(folder.resolve("one.ahem"));
     assertThat(ModelFile.read(folder.resolve("one.ahem")).classes()).containsExactly("woof");
+  }
+
+  @Test
+  void fineTuningOnBanksStartsFromTheModelsWeights() {
+    assertThat(train(banks, "first.ahem").code()).isZero();
+    Path first = folder.resolve("first.ahem");
+    Run run = train(banks, "tuned.ahem", "--init", first, "--seed", 5, "--set", "rate=0.00001");
+    assertThat(run.code()).as(run.err()).isZero();
+    float[] before = ModelFile.read(first).weights();
+    assertThat(ModelFile.read(folder.resolve("tuned.ahem")).weights())
+        .isNotEqualTo(before)
+        .containsExactly(before, within(1e-3f));
   }
 
   @Test
@@ -92,19 +91,10 @@ class BanksCommandsTest {
   }
 
   private Run train(Path place, String model, Object... more) {
-    List<Object> arguments = new ArrayList<>(List.of("train", "--banks", place, "--epochs", 1));
-    arguments.addAll(List.of("--set", "mix.examples=20", "--set", "network=in-b8-out"));
-    arguments.addAll(List.of("-o", folder.resolve(model)));
-    arguments.addAll(List.of(more));
-    return run(arguments.toArray());
+    return Run.of(TinyBanks.training(place, folder.resolve(model), more).toArray());
   }
 
   private static Run run(Object... given) {
-    List<Object> arguments = new ArrayList<>(List.of(given));
-    arguments.addAll(List.of("--device", "cpu", "--set", "mix.seconds=2"));
-    for (String made : List.of("hesitation", "notes", "bump")) {
-      arguments.addAll(List.of("--set", "mix.bank.@" + made + "=skip"));
-    }
-    return Run.of(arguments.toArray());
+    return Run.of(TinyBanks.quickly(List.of(given)).toArray());
   }
 }

@@ -199,6 +199,25 @@ class CudaCommandsTest {
     }
   }
 
+  @Tag("slow")
+  @Test
+  void aRunOnBanksResumesAfterAFaultAndEndsNearTheCpusWeights() throws IOException {
+    Path banks = TinyBanks.in(folder);
+    Path cpu = folder.resolve("cpu.ahem");
+    Path cuda = folder.resolve("cuda.ahem");
+    assertThat(Run.of(TinyBanks.training(banks, cpu).toArray()).code()).isZero();
+    List<Object> arguments = TinyBanks.training(banks, cuda, "--resume");
+    Collections.replaceAll(arguments, "cpu", "cuda");
+    emulated("", arguments); // The parity test may run only this first time.
+    long launches = Long.parseLong(report(emulated("", arguments)).group(2));
+    assertThat(distance(cuda, cpu)).isLessThan(1e-3);
+
+    Path whole = Files.move(cuda, folder.resolve("whole.ahem"));
+    assertThat(emulated("--fail-launch " + (launches - 5), arguments).code()).isEqualTo(1);
+    assertThat(emulated("", arguments).err()).contains("Resuming after step");
+    assertThat(cuda).hasSameBinaryContentAs(whole);
+  }
+
   /** The trainer may get by with smaller pieces; otherwise it must name the setting to lower. */
   @Tag("slow")
   @Test
