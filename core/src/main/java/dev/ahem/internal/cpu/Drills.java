@@ -92,10 +92,12 @@ final class Drills {
   }
 
   private void clusters() {
+    Rows scores = new Rows(in, 0, 1);
+    int[] indices = new int[CALLS];
     for (int i = 0; i < CALLS; i++) {
       // The JIT would drop a call whose result went unused.
       out[i] = kernels.largest(in, 0, 2 * GATES + i);
-      out[i] += (float) kernels.clearMinimum(in, i, i * STRIP + 1, 1, i % 2);
+      kernels.clearMinima(scores, i + 1, i * STRIP + 1, 1, i % 2, indices, 0);
     }
   }
 }

@@ -52,10 +52,11 @@ interface Kernels {
   float largest(float[] x, int at, int count);
 
   /**
-   * The index of the least of {@code count} scores, or -1 if another is within {@code margin} of
-   * it. Adding {@code lift} must make every score positive.
+   * For each row, the index of the least of its {@code count} scores, or -1 if another is within
+   * {@code margin} of it. Adding {@code lift} must make every score positive.
    */
-  int clearMinimum(float[] scores, int at, int count, float lift, float margin);
+  void clearMinima(
+      Rows scores, int rows, int count, float lift, float margin, int[] indices, int to);
 
   /** Takes a strip of frames from samples to the FFT's input; see {@link Spectra}. */
   void window(float[] hops, float[] window, float[] z, float[] energy, int energyAt);

@@ -13,7 +13,7 @@ final class NearestCentroids {
   private static final int BLOCK = 64;
 
   /** With few centroids memory is the limit, and small blocks let reading overlap the scoring. */
-  private static final int SMALL_BLOCK = 8;
+  private static final int SMALL_BLOCK = 16;
 
   private static final int VALUES_PER_TASK = 1 << 17;
   private static final double ROUNDING = 0x1p-24;
@@ -131,12 +131,12 @@ final class NearestCentroids {
   }
 
   private void choose(Kernels kernels, int first, int count, Rows scores, double bound) {
-    float lift = (float) (2 * bound);
-    float margin = margin(bound);
+    kernels.clearMinima(scores, count, k, (float) (2 * bound), margin(bound), nearest, first);
+    boolean safe = bound < SAFE;
     for (int i = 0; i < count; i++) {
-      int at = scores.at(i);
-      int winner = bound < SAFE ? kernels.clearMinimum(scores.data, at, k, lift, margin) : -1;
-      nearest[first + i] = winner >= 0 ? winner : decide(kernels, first + i, scores.data, at);
+      if (!safe || nearest[first + i] < 0) {
+        nearest[first + i] = decide(kernels, first + i, scores.data, scores.at(i));
+      }
     }
   }
 

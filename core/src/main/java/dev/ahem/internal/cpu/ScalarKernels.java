@@ -188,7 +188,14 @@ final class ScalarKernels implements Kernels {
   }
 
   @Override
-  public int clearMinimum(float[] scores, int at, int count, float lift, float margin) {
+  public void clearMinima(
+      Rows scores, int rows, int count, float lift, float margin, int[] indices, int to) {
+    for (int row = 0; row < rows; row++) {
+      indices[to + row] = clearMinimum(scores.data, scores.at(row), count, lift, margin);
+    }
+  }
+
+  private static int clearMinimum(float[] scores, int at, int count, float lift, float margin) {
     int least = Integer.MAX_VALUE;
     for (int i = 0; i < count; i++) {
       least = Math.min(least, Float.floatToRawIntBits(scores[at + i] + lift));

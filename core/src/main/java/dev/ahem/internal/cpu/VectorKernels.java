@@ -165,25 +165,29 @@ final class VectorKernels implements Kernels {
   }
 
   @Override
-  public int clearMinimum(float[] scores, int at, int count, float lift, float margin) {
-    // Positive floats are ordered as their bits are, and the minimum of ints is one instruction.
-    FloatVector first = fromArray(F, scores, at);
-    IntVector least = first.add(lift).reinterpretAsInts();
-    for (int i = LANES; i < count; i += LANES) {
-      least = least.min(fromArray(F, scores, at + i).add(lift).reinterpretAsInts());
+  public void clearMinima(
+      Rows scores, int rows, int count, float lift, float margin, int[] indices, int to) {
+    for (int row = 0; row < rows; row++) {
+      int at = scores.at(row);
+      // Positive floats are ordered as their bits are, and the minimum of ints is one instruction.
+      FloatVector first = fromArray(F, scores.data, at);
+      IntVector least = first.add(lift).reinterpretAsInts();
+      for (int i = LANES; i < count; i += LANES) {
+        least = least.min(fromArray(F, scores.data, at + i).add(lift).reinterpretAsInts());
+      }
+      FloatVector limit =
+          broadcast(F, Float.intBitsToFloat(least.reduceLanes(MIN)) + (margin - lift));
+      VectorMask<Float> firstMask = first.compare(LE, limit);
+      int close = firstMask.trueCount();
+      int index = close * firstMask.firstTrue();
+      for (int i = LANES; i < count; i += LANES) {
+        VectorMask<Float> mask = fromArray(F, scores.data, at + i).compare(LE, limit);
+        int found = mask.trueCount();
+        close += found;
+        index += found * (i + mask.firstTrue());
+      }
+      indices[to + row] = close == 1 ? index : -1;
     }
-    FloatVector limit =
-        broadcast(F, Float.intBitsToFloat(least.reduceLanes(MIN)) + (margin - lift));
-    VectorMask<Float> firstMask = first.compare(LE, limit);
-    int close = firstMask.trueCount();
-    int index = close * firstMask.firstTrue();
-    for (int i = LANES; i < count; i += LANES) {
-      VectorMask<Float> mask = fromArray(F, scores, at + i).compare(LE, limit);
-      int found = mask.trueCount();
-      close += found;
-      index += found * (i + mask.firstTrue());
-    }
-    return close == 1 ? index : -1;
   }
 
   @Override
