@@ -19,6 +19,9 @@ final class LstmDirection {
   /** With more, the weights come from the second-level cache, and aligning them gains nothing. */
   private static final int CELLS_IN_FIRST_CACHE = 54;
 
+  private static final int STEPS_PREFETCHED = 8;
+  private static final int FLOATS_PER_CACHE_LINE = 16;
+
   private final Workers workers;
   private final LstmShape shape;
   private final int direction;
@@ -153,6 +156,10 @@ final class LstmDirection {
       boolean save,
       Rows y) {
     int running = group.running(step);
+    if (group.batch().count() == 1) {
+      // Starts with the weights that the last step read last, which are still in the first cache.
+      recurrent.lastPanelFirst = step % 2 == 1;
+    }
     kernels.multiply(h, running, recurrent, true, sums);
     for (int m = 0; m < running; m++) {
       kernels.activate(sums.data, sums.at(m), slopes);
@@ -179,6 +186,9 @@ final class LstmDirection {
     float[] cell = scratch.zeros(3, gates + 2 * cells);
     int carried = 0;
     for (int step = group.steps() - 1; step >= 0; step--) {
+      if (step > 0 && step % STEPS_PREFETCHED == 0) {
+        prefetchBefore(group, step, scratch.floats(4, 1));
+      }
       int running = group.running(step);
       Kernels network = workers.kernels(Family.NETWORK, 2L * carried * cells * gates);
       Kernels kernels = workers.kernels(Family.BACKWARD, (long) running * cells * FLOPS_PER_CELL);
@@ -202,6 +212,21 @@ final class LstmDirection {
       }
       carried = running;
     }
+  }
+
+  /**
+   * Touches the saved rows of the steps to come, because a processor does not foresee a walk that
+   * goes down the rows and up within each. Without the {@code sink}, the JIT would drop the reads.
+   */
+  private void prefetchBefore(LstmGroup group, int step, float[] sink) {
+    int bits = 0;
+    for (int m = 0, running = group.running(step); m < running; m++) {
+      int from = saved.at(Math.min(group.row(m, step - 1), group.row(m, step - STEPS_PREFETCHED)));
+      for (int i = 0; i < STEPS_PREFETCHED * saved.stride; i += FLOATS_PER_CACHE_LINE) {
+        bits |= Float.floatToRawIntBits(saved.data[from + i]);
+      }
+    }
+    sink[0] = (float) bits;
   }
 
   /** The gates are a linear map of x and of the h before, so one product gives every gradient. */

@@ -25,6 +25,9 @@ final class Packed {
   /** The columns, padded to whole strips. */
   int width;
 
+  /** The order in which a product takes the panels; it changes no result. */
+  boolean lastPanelFirst;
+
   private int columns;
 
   /** Sets the size and a bias of zero. The values are undefined until set. */

@@ -41,7 +41,9 @@ final class VectorProduct {
         }
       }
     }
-    for (int column = 0; column < inPanels; column += 4 * LANES) {
+    int mirror = b.lastPanelFirst ? inPanels - 4 * LANES : 0;
+    for (int done = 0; done < inPanels; done += 4 * LANES) {
+      int column = Math.abs(mirror - done);
       int row = 0;
       for (; row < rows - 1; row += 4) {
         wide(a, row, rows - 1, b, column, start, c);
