@@ -16,7 +16,7 @@ final class LstmDirection {
   /** A lone sequence reads all its recurrent weights for each step, and does little else. */
   private static final int STEPS_TO_REPAY_ALIGNING = 256;
 
-  /** With more, the weights come from the second-level cache, and aligning them gains nothing. */
+  /** With more, the weights come from the second-level cache, and aligning them gains little. */
   private static final int CELLS_IN_FIRST_CACHE = 54;
 
   private static final int STEPS_PREFETCHED = 8;
